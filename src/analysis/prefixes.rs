@@ -1,0 +1,97 @@
+//! Peels the prefixes that wrappers put on each line, from the outside in.
+
+use std::ops::Range;
+
+use crate::clock::{self, Shape};
+use crate::matcher::FormatId;
+use crate::rules::Tag;
+
+const MAX_NESTED: usize = 5;
+/// A format that is known by its tag must show it within this many lines.
+const OPENING_LINES: u32 = 3;
+/// A time that any program might print is a wrapper's once this many lines in a row have it.
+const CONVINCING_STREAK: u32 = 4;
+
+#[derive(Default)]
+pub struct Prefixes {
+    taggers: Vec<Tagger>,
+    /// The shape of the time that belongs in the gutter.
+    shape: Option<Shape>,
+    streak: u32,
+    pub timed_lines: u32,
+    pub written_lines: u32,
+}
+
+/// A recognised format that tags lines.
+pub struct Tagger {
+    pub format: FormatId,
+    find: fn(&[u8]) -> Option<Tag>,
+    /// The task that its tag named on the line just peeled.
+    pub task: Option<Range<usize>>,
+    pub is_titled_by_line: bool,
+    /// The task that the lines before belonged to.
+    pub open_task: Option<Vec<u8>>,
+}
+
+impl Prefixes {
+    /// Starts peeling the format's tag, if it has one.
+    pub fn expect(&mut self, format: FormatId) {
+        if let Some(find) = format.get().tag {
+            self.taggers.push(Tagger { format, find, task: None, is_titled_by_line: false, open_task: None });
+            self.taggers.sort_by_key(|tagger| std::cmp::Reverse(tagger.format.get().layer));
+        }
+    }
+
+    /// The format that an opening line's tag gives away.
+    pub fn sniff(number: u32, line: &[u8]) -> Option<FormatId> {
+        let is_tagged =
+            |format: &FormatId| format.get().is_known_by_tag && format.get().tag.and_then(|find| find(line)).is_some();
+        (number <= OPENING_LINES).then(|| FormatId::all().find(is_tagged))?
+    }
+
+    pub fn taggers(&mut self) -> &mut [Tagger] {
+        &mut self.taggers
+    }
+
+    /// Returns the lengths of the time prefix and of all prefixes.
+    #[inline]
+    pub fn peel(&mut self, line: &[u8]) -> (u8, u8) {
+        let (mut margin, mut length, mut may_be_margin) = (0, 0, true);
+        self.written_lines += 1;
+        self.taggers.iter_mut().for_each(|tagger| tagger.task = None);
+        for _ in 0..MAX_NESTED {
+            let (rest, room) = (&line[length..], usize::from(u8::MAX) - length);
+            if let Some(prefix) = clock::find(rest).filter(|prefix| prefix.length <= room) {
+                length += prefix.length;
+                if std::mem::take(&mut may_be_margin) && self.is_wrappers(prefix.shape) {
+                    margin = length;
+                }
+                continue;
+            }
+            let mut untried = self.taggers.iter_mut().filter(|tagger| tagger.task.is_none());
+            let tagged =
+                untried.find_map(|tagger| Some(((tagger.find)(rest).filter(|tag| tag.length <= room)?, tagger)));
+            let Some((tag, tagger)) = tagged else { break };
+            tagger.task = tag.task.map(|task| length + task.start..length + task.end);
+            tagger.is_titled_by_line = tag.is_titled_by_line;
+            may_be_margin &= tagger.format.get().is_known_by_tag;
+            length += tag.length;
+        }
+        if may_be_margin {
+            self.streak = 0;
+        }
+        (margin as u8, length as u8)
+    }
+
+    fn is_wrappers(&mut self, shape: Shape) -> bool {
+        self.streak += 1;
+        let is_convincing =
+            self.written_lines == 1 || (self.streak >= CONVINCING_STREAK && self.streak * 2 >= self.written_lines);
+        if self.shape.is_none() && (shape.is_certain() || is_convincing) {
+            self.shape = Some(shape);
+        }
+        let is_wrappers = self.shape == Some(shape);
+        self.timed_lines += u32::from(is_wrappers);
+        is_wrappers
+    }
+}

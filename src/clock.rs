@@ -1,0 +1,173 @@
+//! Time prefixes, and the dates and durations that build systems print.
+
+use std::ops::Range;
+
+use jiff::civil::{DateTime, Time};
+use jiff::fmt::rfc2822::DateTimeParser;
+use jiff::tz::Offset;
+use jiff::{SignedDuration, Timestamp};
+
+pub const DAY_MILLIS: i64 = 24 * 60 * 60 * 1000;
+
+/// A time at the start of a line.
+pub struct TimePrefix {
+    pub length: usize,
+    pub shape: Shape,
+    time: Range<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// `[   12s] `, from OBS.
+    Elapsed,
+    /// `2026-03-03T10:00:00.1234567Z ` or `[task 2026-03-03T10:00:00.123Z] `, from a CI service.
+    Service,
+    /// `[10:00:00]W:` and a tab, from TeamCity.
+    Flagged,
+    /// `2026-03-03 10:00:00 `, which any program may print.
+    Date,
+    /// `10:00:00 ` or `[10:00:00] `, which any program may print.
+    Hour,
+}
+
+impl Shape {
+    /// Whether one line of this shape shows that a wrapper stamps every line.
+    pub fn is_certain(self) -> bool {
+        matches!(self, Self::Elapsed | Self::Service | Self::Flagged)
+    }
+}
+
+/// Finds the time prefix of `line`. It is ASCII and shorter than 128 bytes.
+#[inline]
+pub fn find(line: &[u8]) -> Option<TimePrefix> {
+    let prefix = match line {
+        [b'[', ..] => bracketed(line),
+        [b'0'..=b'9', ..] => bare(line),
+        _ => None,
+    };
+    prefix.filter(|prefix| prefix.length < 128)
+}
+
+fn bracketed(line: &[u8]) -> Option<TimePrefix> {
+    let start = 1 + count(&line[1..], |byte| byte == b' ');
+    let digits = start + count(&line[start..], |byte| byte.is_ascii_digit());
+    if digits > start && line[digits..].starts_with(b"s]") {
+        return Some(TimePrefix { length: past_space(line, digits + 2)?, shape: Shape::Elapsed, time: start..digits });
+    }
+    if let Some(end) = hour(line, 1).filter(|&end| line.get(end) == Some(&b']')) {
+        return Some(match line[end + 1..] {
+            [b' ' | b'W' | b'E' | b'F' | b'i', b':', ..] | [b':', ..] => {
+                let colon = end + 1 + usize::from(line[end + 1] != b':');
+                let length = colon + 1 + count(&line[colon + 1..], |byte| byte == b'\t');
+                TimePrefix { length: past_space(line, length).unwrap_or(length), shape: Shape::Flagged, time: 1..end }
+            }
+            _ => TimePrefix { length: past_space(line, end + 1)?, shape: Shape::Hour, time: 1..end },
+        });
+    }
+    // Taskcluster names the speaker first.
+    let speaker = count(&line[1..], |byte| byte.is_ascii_lowercase());
+    let start = if speaker > 0 { past_space(line, 1 + speaker)? } else { 1 };
+    let end = date(line, start)?;
+    let (shape, close) = if line.get(end) == Some(&b'Z') { (Shape::Service, end + 1) } else { (Shape::Date, end) };
+    (line.get(close) == Some(&b']')).then_some(TimePrefix {
+        length: past_space(line, close + 1)?,
+        shape,
+        time: start..end,
+    })
+}
+
+fn bare(line: &[u8]) -> Option<TimePrefix> {
+    if let Some(end) = hour(line, 0) {
+        return Some(TimePrefix { length: past_space(line, end)?, shape: Shape::Hour, time: 0..end });
+    }
+    let end = date(line, 0)?;
+    let (shape, length) = if line.get(end) == Some(&b'Z') {
+        let length = past_space(line, end + 1)?;
+        let stream = if gitlab_stream(line).is_some() { GITLAB_PREFIX_LENGTH.min(line.len()) } else { length };
+        (if end >= "2026-03-03T10:00:00.123456".len() { Shape::Service } else { Shape::Date }, stream)
+    } else if fits(line, end, b" +9999 ") || fits(line, end, b" -9999 ") {
+        // As in syslog, the host's name follows the zone.
+        let zone = end + 7;
+        let host = zone + count(&line[zone..], |byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte));
+        (Shape::Date, (line.get(host) == Some(&b':')).then(|| past_space(line, host + 1)).flatten().unwrap_or(zone))
+    } else if line[end..].starts_with(b" - ") {
+        (Shape::Date, end + 3)
+    } else {
+        (Shape::Date, past_space(line, end)?)
+    };
+    Some(TimePrefix { length, shape, time: 0..end })
+}
+
+pub const GITLAB_PREFIX_LENGTH: usize = "2026-03-03T10:00:00.123456Z 01O ".len();
+
+/// The stream that GitLab's prefix names, and whether the line continues that stream's last one.
+pub fn gitlab_stream(line: &[u8]) -> Option<([u8; 3], bool)> {
+    let [b'Z', b' ', high, low, kind @ (b'O' | b'E'), ref rest @ ..] = *line.get(26..)? else { return None };
+    let is_stream = high.is_ascii_hexdigit() && low.is_ascii_hexdigit() && fits(line, 0, b"9999-99-99T");
+    (is_stream && matches!(rest.first(), None | Some(b' ' | b'+'))).then(|| ([high, low, kind], rest.starts_with(b"+")))
+}
+
+fn date(line: &[u8], at: usize) -> Option<usize> {
+    let is_day = fits(line, at, b"9999-99-99") || fits(line, at, b"9999/99/99");
+    (is_day && matches!(line.get(at + 10), Some(b'T' | b' '))).then(|| hour(line, at + 11))?
+}
+
+fn hour(line: &[u8], at: usize) -> Option<usize> {
+    fits(line, at, b"99:99:99").then(|| match &line[at + 8..] {
+        [b'.' | b',', b'0'..=b'9', rest @ ..] => at + 10 + count(rest, |byte| byte.is_ascii_digit()),
+        _ => at + 8,
+    })
+}
+
+/// Whether the text at `at` is `shape`, in which a 9 stands for any digit.
+#[inline]
+fn fits<const N: usize>(line: &[u8], at: usize, shape: &[u8; N]) -> bool {
+    line.get(at..).and_then(<[u8]>::first_chunk::<N>).is_some_and(|text| {
+        text.iter()
+            .zip(shape)
+            .all(|(byte, wanted)| if *wanted == b'9' { byte.is_ascii_digit() } else { byte == wanted })
+    })
+}
+
+fn count(text: &[u8], is_counted: impl Fn(u8) -> bool) -> usize {
+    text.iter().take_while(|&&byte| is_counted(byte)).count()
+}
+
+/// A prefix ends with a space, or with the line.
+fn past_space(line: &[u8], at: usize) -> Option<usize> {
+    match line.get(at) {
+        Some(b' ') => Some(at + 1),
+        None | Some(b'\n' | b'\r') => Some(at),
+        Some(_) => None,
+    }
+}
+
+/// The time in a line's margin, in milliseconds from a start that the log's shape of prefix decides.
+pub fn margin_millis(margin: &str) -> Option<i64> {
+    // `gh run view` puts two columns before the time.
+    let margin = if find(margin.as_bytes()).is_some() { margin } else { margin.rsplit('\t').next()? };
+    let prefix = find(margin.as_bytes())?;
+    let time = &margin[prefix.time];
+    match prefix.shape {
+        Shape::Elapsed => time.parse::<i64>().ok()?.checked_mul(1000),
+        Shape::Hour | Shape::Flagged => Some(time.parse::<Time>().ok()?.duration_since(Time::MIN).as_millis() as i64),
+        Shape::Service | Shape::Date => {
+            let time: DateTime = if time.contains('/') { time.replace('/', "-").parse() } else { time.parse() }.ok()?;
+            Some(Offset::UTC.to_timestamp(time).ok()?.as_millisecond())
+        }
+    }
+}
+
+/// Reads a moment given in seconds since 1970, or as in RFC 3339 or RFC 2822.
+pub fn moment_millis(text: &str) -> Option<i64> {
+    let moment = match text.parse() {
+        Ok(seconds) => Timestamp::from_second(seconds).ok(),
+        Err(_) => text.parse().ok().or_else(|| DateTimeParser::new().parse_timestamp(text).ok()),
+    };
+    moment.map(Timestamp::as_millisecond)
+}
+
+/// Reads a duration such as `1.5s`, `3 minutes 2 seconds` or `00:05:00`.
+pub fn duration_millis(text: &str) -> Option<i64> {
+    text.parse::<SignedDuration>().ok().and_then(|duration| duration.as_millis().try_into().ok())
+}

@@ -1,0 +1,48 @@
+//! Why a log could not be read, in words for the person who opened it.
+
+/// The longest line that is read, in bytes.
+pub const MAX_LINE_BYTES: usize = 256 << 20;
+/// The most lines that are read.
+pub const MAX_LINES: u32 = 200_000_000;
+/// The most bytes that are read, after unpacking.
+pub const MAX_BYTES: u64 = 8 << 30;
+/// The most files that an archive may hold.
+pub const MAX_MEMBERS: usize = 5000;
+
+/// Why reading stopped.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// There is no text.
+    #[error("the file is empty")]
+    Empty,
+    /// The start of the file is not text.
+    #[error("the file is binary, not a text log")]
+    Binary,
+    /// A line passes [`MAX_LINE_BYTES`].
+    #[error("a line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20)]
+    LineTooLong,
+    /// The log passes [`MAX_LINES`].
+    #[error("the log is longer than the limit of {} million lines", MAX_LINES / 1_000_000)]
+    TooManyLines,
+    /// The log passes [`MAX_BYTES`].
+    #[error("the log is larger than the limit of {} GiB", MAX_BYTES >> 30)]
+    TooLarge,
+    /// An archive passes [`MAX_MEMBERS`].
+    #[error("the archive holds more files than the limit of {MAX_MEMBERS}")]
+    TooManyMembers,
+    /// An archive holds nothing that could be read.
+    #[error("the archive holds no text log")]
+    NoLog,
+    /// No encoding has this label.
+    #[error("there is no encoding named {0:?}")]
+    UnknownEncoding(String),
+    /// The file or its compression gave out.
+    #[error("the file is cut off or damaged ({0})")]
+    Damaged(String),
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}

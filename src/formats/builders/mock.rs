@@ -1,0 +1,84 @@
+//! mock, as Koji and Copr run it: its console, `build.log` and `root.log`.
+
+use crate::rules::{Format, Kind, Tag, line};
+
+pub static FORMAT: Format = Format {
+    name: "mock",
+    tag: Some(log_level),
+    rules: &[
+        line(r"((INFO|DEBUG) \w+\.py:\d+: +|(INFO: )?Mock Version: |INFO: mock(\.py)? version )", "Mock Version: 6.0")
+            .noise(),
+        line(
+            concat!(
+                r"INFO: Start\((\S*/)?(?<package>[\w.+-]+)-(?<version>[^-]+-[^-]+)\.src\.rpm\) +Config\(",
+                r"(?<distribution>[^)]+)\)"
+            ),
+            "INFO: Start(/results/frob-1.2-3.fc43.src.rpm)  Config(fedora-43-x86_64)",
+        )
+        .starts(),
+        line(r"INFO: Start\(", "INFO: Start(/work/frob.spec)  Config(fedora-43-x86_64)").starts(),
+        line(r"(Start|Finish): run$", "Start: run").noise(),
+        line(r"Start(?<root>\(bootstrap\))?: (?<name>clean chroot)$", "Start: clean chroot")
+            .begins("$name $root")
+            .aside(),
+        line(r"Start(?<root>\(bootstrap\))?: (?<name>[a-z].*)$", "Start: chroot init")
+            .once_known()
+            .begins("$name $root"),
+        line(r"Finish(?<root>\(bootstrap\))?: (?<name>[a-z].*)$", "Finish(bootstrap): chroot init")
+            .once_known()
+            .ends("$name $root")
+            .noise(),
+        line(
+            r"INFO: Done\(\S+\) Config\(\S+\) (?<total>\d+ minutes \d+ seconds)",
+            "INFO: Done(frob.src.rpm) Config(fedora-43-x86_64) 3 minutes 2 seconds",
+        )
+        .passes(),
+        line(
+            r"ERROR: Exception\(\S+\) Config\(\S+\) (?<total>\d+ minutes \d+ seconds)",
+            "ERROR: Exception(frob.src.rpm) Config(fedora-43-x86_64) 0 minutes 9 seconds",
+        )
+        .fails(),
+        line(r"(EXCEPTION: |ERROR: Command failed)", "EXCEPTION: [Error('Command failed')]")
+            .once_known()
+            .fails()
+            .quotes(),
+        line(r"Copr build error: ", "Copr build error: Build failed").fails().quotes(),
+        line(r"([\w.]+: )?Timeout\(\d+\) expired for command", "Timeout(86400) expired for command:")
+            .once_known()
+            .fails()
+            .error(Kind::Timeout),
+        line(r"(Dynamic buildrequires detected|Child return code was: 11$)", "Dynamic buildrequires detected")
+            .excuses(100),
+        line(
+            r"WARNING: \S+ command failed, retrying",
+            "WARNING: DNF5 command failed, retrying, attempt #2, sleeping 10s",
+        )
+        .once_known()
+        .excuses(12),
+        line(r"Executing command: ", "Executing command: ['bash', '--login', '-c', 'rpmbuild -bb frob.spec']")
+            .once_known()
+            .command(),
+        line(
+            concat!(
+                r"(ENTER |LEAVE |Child return code was: |child environment: |kill orphans|ensuring that dir",
+                r"|creat(ing|ed) dir|INFO: )"
+            ),
+            "Child return code was: 0",
+        )
+        .once_known()
+        .noise(),
+    ],
+    ..Format::BUILDER
+};
+
+/// `DEBUG util.py:459:  ` in `root.log`, and `DEBUG: ` on a verbose console.
+fn log_level(line: &[u8]) -> Option<Tag> {
+    if line.starts_with(b"DEBUG: ") {
+        return Some(Tag::plain("DEBUG: ".len()));
+    }
+    let source = line.strip_prefix(b"DEBUG ").or_else(|| line.strip_prefix(b"INFO "))?;
+    let word = source.split(|&byte| byte == b' ').next()?;
+    let spaces = source[word.len()..].iter().take(2).take_while(|&&byte| byte == b' ').count();
+    let is_source = word.ends_with(b":") && word.windows(4).any(|bytes| bytes == b".py:");
+    is_source.then(|| Tag::plain(line.len() - source.len() + word.len() + spaces))
+}

@@ -1,0 +1,79 @@
+//! Nix, and the phases of nixpkgs' standard builder. With `-L`, each line starts with its derivation's name.
+
+use crate::rules::{Body, Format, Kind, Tag, line};
+use crate::store::Tone;
+
+pub static FORMAT: Format = Format {
+    name: "nix",
+    tag: Some(derivation_name),
+    rules: &[
+        line(r"(these (\d+ )?derivations|this derivation) will be built", "these 2 derivations will be built:").noise(),
+        line(r"building '/nix/store/\w{32}-", "building '/nix/store/00000000000000000000000000000000-frob-1.2.drv'...")
+            .progress(),
+        line(
+            r"(copying path '/nix/store/|these (\d+ )?paths will be fetched|  /nix/store/\S+$|@nix \{)",
+            "copying path '/nix/store/0-frob' from 'https://cache.example'",
+        )
+        .noise(),
+        line(r"([\w.+-]+> )?Running phase: (?<name>\w+)", "Running phase: buildPhase").opens(&["$name"]),
+        line(
+            concat!(
+                r"(?<name>unpacking sources|patching sources|configuring|building|running tests|installing",
+                r"|post-installation fixup)$"
+            ),
+            "patching sources",
+        )
+        .once_known()
+        .opens(&["$name"])
+        .also_mid_line(),
+        line(r"\w+Phase completed in (?<took>.+)$", "buildPhase completed in 2 minutes 3 seconds").once_known().noise(),
+        line(
+            r"(error: )?builder for '/nix/store/\w{32}-(?<target>(?<package>\S+?)(-(?<version>\d\S*))?)\.drv' failed",
+            "error: builder for '/nix/store/00000000000000000000000000000000-frob-1.2.drv' failed with exit code 2;",
+        )
+        .fails(),
+        line(
+            r"error: Cannot build '/nix/store/\w{32}-(?<target>(?<package>\S+?)(-(?<version>\d\S*))?)\.drv'",
+            "error: Cannot build '/nix/store/00000000000000000000000000000000-frob-1.2.drv'.",
+        )
+        .fails(),
+        line(
+            r"(error: (\d+ dependencies of derivation|build of '/nix)|cannot build derivation )",
+            "error: 1 dependencies of derivation '/nix/store/0-frob.drv' failed to build",
+        )
+        .fails(),
+        line(
+            r"(error: )?building of '/nix/store/\S+ timed out",
+            "error: building of '/nix/store/0-frob.drv' timed out after 3600 seconds",
+        )
+        .fails()
+        .error(Kind::Timeout),
+        line(
+            r"(error: )?hash mismatch in fixed-output",
+            "error: hash mismatch in fixed-output derivation '/nix/store/0-src.drv':",
+        )
+        .fails()
+        .error(Kind::Fetch)
+        .body(Body::Indented),
+        line(r" +[Ll]ast \d+ log lines:", "       Last 25 log lines:").recaps(Body::Paragraph).tone(Tone::Quoted),
+        line(
+            r" +(Reason: |Output paths:|For full logs, run|nix log /)",
+            "       Reason: builder failed with exit code 2.",
+        )
+        .once_known()
+        .consequence(),
+    ],
+    ..Format::BUILDER
+};
+
+/// `frob> `, or the indented `> ` before the lines that an error quotes.
+fn derivation_name(line: &[u8]) -> Option<Tag> {
+    let past_mark = |at: usize| matches!(line[at..], [b'>'] | [b'>', b' ', ..]).then(|| line.len().min(at + 2));
+    let indent = line.len() - line.trim_ascii_start().len();
+    let name = line.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || b"._+-".contains(&byte)).count();
+    if name == 0 {
+        return past_mark(indent).filter(|_| indent > 2).map(Tag::plain);
+    }
+    let hook = if line[name..].starts_with(b" (post)") { " (post)".len() } else { 0 };
+    past_mark(name + hook).map(|length| Tag { length, task: Some(0..name), is_titled_by_line: false })
+}

@@ -1,0 +1,105 @@
+//! GCC, Clang and every compiler that writes `file:line: error: message`, in the languages that GCC speaks.
+
+use crate::rules::{Activity, Format, Head, Kind, clause, line};
+use crate::store::Tone;
+
+pub static FORMAT: Format = Format {
+    rules: &[
+        clause(
+            Head::Word,
+            r"((fatal|internal compiler) error: Killed|error: unable to execute command: Killed)",
+            "g++: fatal error: Killed signal terminated program cc1plus",
+        )
+        .error(Kind::Resource),
+        clause(
+            Head::Location,
+            r"(fatal error|error): .*No space left on device",
+            "frob.c:9:1: fatal error: error writing to /tmp/cc.s: No space left on device",
+        )
+        .error(Kind::Resource),
+        clause(
+            Head::Location,
+            r"((fatal |internal compiler |Fatal )?[Ee]rror|sorry, unimplemented)( [\w#-]+)?:",
+            "frob.c:3:7: error: unknown type name 'u9'",
+        )
+        .error(Kind::Compile),
+        clause(
+            Head::Location,
+            concat!(
+                r"((schwerwiegender )?Fehler|(erreur|errore|erro|error)( fatale?)?|(фатальная )?ошибка|(致命)?错误",
+                r"|(致命的)?エラー|오류|(błąd|chyba|fel|fout|hata|virhe|помилка))( |\xC2\xA0)?(:|：)"
+            ),
+            "frob.c:3:7: Fehler: unbekannter Typname »u9«",
+        )
+        .error(Kind::Compile),
+        clause(
+            Head::Location,
+            concat!(
+                r"([Ww]arning|Warnung|attention|avertissement|aviso|avviso|предупреждение|警告|ostrzeżenie)( ",
+                r"|\xC2\xA0)?(:|：)"
+            ),
+            "frob.c:3:7: warning: unused variable 'n' [-Wunused-variable]",
+        )
+        .warning(),
+        clause(
+            Head::Location,
+            r"(note|remark|Anmerkung|nota|замечание|附注|備考)( |\xC2\xA0)?(:|：)",
+            "frob.c:1:1: note: declared here",
+        )
+        .tone(Tone::Note),
+        clause(
+            Head::Location,
+            r" *(required (from|by|for)|recursively required|in (constexpr|.constexpr. )?expansion)",
+            "frob.cc:9:5:   required from here",
+        )
+        .tone(Tone::Context),
+        clause(
+            Head::Word,
+            concat!(
+                r"(In (\w+ ){0,2}(function|constructor|destructor|instantiation|substitution)",
+                r"|At (top level|global scope)|Assembler messages|In Funktion|Dans la fonction)"
+            ),
+            "frob.c: In function 'main':",
+        )
+        .tone(Tone::Context),
+        line(
+            r"(In file included from | {10,}from \S+:\d+|In (member )?function .*,$| +inlined from )",
+            "In file included from frob.c:1:",
+        )
+        .tone(Tone::Context),
+        line(r" *(\d+|\+\+\+) \|( |$|\+)", "    3 | u9 n;").detail(),
+        line(r" +\|( |$)", "      | ^~").detail().also_mid_line(),
+        line(r"\s*[~^][~^ ]*$", "    ~~~^~~~").detail(),
+        line(
+            concat!(
+                r"(compilation terminated\.|\d+ (warnings? and \d+ )?errors? generated\.",
+                r"|cc1\w*(\.exe)?: (all|some) warnings being treated|\d+ errors?$)"
+            ),
+            "compilation terminated.",
+        )
+        .consequence(),
+        line(r"\d+ warnings? generated\.", "2 warnings generated.").noise(),
+        clause(
+            Head::Word,
+            concat!(
+                r"(fatal )?error: (unrecognized (command|argument)|unknown (argument|warning option)",
+                r"|no input files|unsupported option|bad value|cannot execute)"
+            ),
+            "gcc: error: unrecognized command-line option '-mfrob'",
+        )
+        .error(Kind::Compile),
+        line(
+            r"(/usr/bin/|/usr/lib/ccache/|ccache )?(\w+-){0,3}(gcc|g\+\+|cc|c\+\+|clang|clang\+\+|gfortran)(-\d+)? +-",
+            "gcc -O2 -c frob.c",
+        )
+        .does(Activity::Build)
+        .command(),
+        line(
+            r"(cd /\S+ && |(/usr/bin/)?(ar [a-zA-Z]+ \S+\.a |ranlib |rm -r?f |mkdir -p |install -[a-zA-Z]|ln -s))",
+            "cd /build/frob && /usr/bin/cc -c frob.c",
+        )
+        .command(),
+        line(r"\*\* (BUILD|TEST|ARCHIVE) FAILED \*\*", "** BUILD FAILED **").fails(),
+    ],
+    ..Format::TOOL
+};

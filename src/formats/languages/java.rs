@@ -1,0 +1,31 @@
+//! The JVM's stack traces, Kotlin and sbt. javac's own messages have the compilers' usual form.
+
+use crate::rules::{Format, Kind, line};
+
+pub static FORMAT: Format = Format {
+    rules: &[
+        line(
+            r#"(Exception in thread "[^"]*" |Caused by: )?java\.lang\.OutOfMemoryError"#,
+            "java.lang.OutOfMemoryError: Java heap space",
+        )
+        .error(Kind::Resource),
+        line(r#"Exception in thread ""#, r#"Exception in thread "main" java.lang.IllegalStateException"#)
+            .likely_error(Kind::Crash),
+        line(
+            r"(\s+at [\w$<(/\[]|\s+\.\.\. \d+ (more|common frames)|\s*Caused by: \w+\.)",
+            "\tat frob.Main.run(Main.java:9)",
+        )
+        .detail()
+        .also_mid_line(),
+        line(r"  (symbol|location|required|found|reason) *: ", "  symbol:   class Frob").detail().also_mid_line(),
+        line(r"e: (file:|/|\w:)", "e: file:///src/Frob.kt:3:9 Unresolved reference: x").error(Kind::Compile),
+        line(r"w: (file:|/|\w:)", "w: file:///src/Frob.kt:3:9 'x' is never used").warning(),
+        line(r"\[error\] (\S+\.(scala|java):\d+|-- )", "[error] /src/Frob.scala:3:9: not found: value x")
+            .error(Kind::Compile),
+        line(r"\[error\] (Total time: |\(.*\) (Compilation failed|sbt\.TestsFailed))", "[error] Total time: 9 s")
+            .fails(),
+        line(r"\[error\] (\w+ errors? found|Failed(: Total| tests:))", "[error] one error found").consequence(),
+        line(r" +\[javac\] \S+:\d+: error", "    [javac] /src/Frob.java:3: error: ';' expected").error(Kind::Compile),
+    ],
+    ..Format::TOOL
+};

@@ -1,0 +1,66 @@
+//! Python's tracebacks, pip, setuptools and tox.
+
+use crate::rules::{Body, Format, Head, Kind, clause, line};
+
+pub static FORMAT: Format = Format {
+    rules: &[
+        line(r" *Traceback \(most recent call last\):", "Traceback (most recent call last):")
+            .likely_error(Kind::Crash)
+            .body(Body::Traceback),
+        line(r#" +File ".*", line \d+"#, r#"  File "setup.py", line 3, in <module>"#).detail(),
+        line(
+            r"(During handling of the above|The above exception was the direct)",
+            "During handling of the above exception, another exception occurred:",
+        )
+        .noise(),
+        line(r" *(ModuleNotFoundError|ImportError): ", "ModuleNotFoundError: No module named 'frob'")
+            .error(Kind::Dependency)
+            .message(),
+        line(
+            r"(subprocess\.)?CalledProcessError: ",
+            "subprocess.CalledProcessError: Command 'make' returned non-zero exit status 2.",
+        )
+        .hint(Kind::Other)
+        .message()
+        .consequence(),
+        line(r" *MemoryError$", "MemoryError").error(Kind::Resource).message(),
+        line(r" *(\w+(\.|::))*(\w+Error|\w*Exception)( \[\w+\])?(: |:?$)", "KeyError: 'frob'")
+            .likely_error(Kind::Crash)
+            .message(),
+        clause(Head::Location, r"\w+Warning: ", "frob.py:3: DeprecationWarning: use frob2")
+            .warning()
+            .body(Body::Indented),
+        line(
+            concat!(
+                r" *ERROR: (Could not find a version|No matching distribution|Cannot install|ResolutionImpossible",
+                r"|Package '\S+' requires a different)"
+            ),
+            "ERROR: Could not find a version that satisfies the requirement frob",
+        )
+        .error(Kind::Dependency),
+        line(
+            concat!(
+                r" *(error: (subprocess-exited-with-error|metadata-generation-failed|legacy-install-failure",
+                r"|command '\S+' failed with exit)|ERROR: (Failed (building wheel|to build)|Command errored out",
+                r"|Could not build wheels|InvocationError|  +\S+: commands failed)",
+                r"|× .*(did not run successfully|Encountered error)|note: This (error originates|is an issue))"
+            ),
+            "  error: subprocess-exited-with-error",
+        )
+        .consequence(),
+        line(
+            r" *(Collecting \S|Requirement already satisfied|Using cached |Stored in directory|Created wheel for)",
+            "Collecting frob",
+        )
+        .noise(),
+        line(
+            concat!(
+                r"((copying|byte-compiling) \S+ (->|to) |creating (build|/)\S*$|adding '",
+                r"|running (build|install|egg_info|bdist)\w*$)"
+            ),
+            "copying frob.py -> build/lib",
+        )
+        .noise(),
+    ],
+    ..Format::TOOL
+};

@@ -1,0 +1,133 @@
+//! One file for each build system, CI service and tool. `docs/formats.md` shows how to add one.
+
+mod builders {
+    pub mod bitbake_console;
+    pub mod buildkit;
+    pub mod docker;
+    pub mod launchpad;
+    pub mod mock;
+    pub mod nix;
+    pub mod obs;
+    pub mod pbuilder;
+    pub mod sbuild;
+}
+mod checks {
+    pub mod ctest;
+    pub mod gtest;
+    pub mod linters;
+    pub mod pytest;
+    pub mod tap;
+    pub mod xunit;
+}
+mod languages {
+    pub mod c;
+    pub mod dotnet;
+    pub mod go;
+    pub mod haskell;
+    pub mod java;
+    pub mod javascript;
+    pub mod perl;
+    pub mod php;
+    pub mod python;
+    pub mod ruby;
+    pub mod rust;
+}
+mod packagers {
+    pub mod bitbake_task;
+    pub mod buildroot;
+    pub mod debhelper;
+    pub mod dpkg;
+    pub mod makepkg;
+    pub mod portage;
+    pub mod rpmbuild;
+}
+mod services {
+    pub mod azure;
+    pub mod buildkite;
+    pub mod github;
+    pub mod gitlab;
+    pub mod jenkins;
+    pub mod taskcluster;
+    pub mod teamcity;
+    pub mod travis;
+}
+mod tools {
+    pub mod apt;
+    pub mod autotools;
+    pub mod bazel;
+    pub mod cmake;
+    pub mod dnf;
+    pub mod fetch;
+    pub mod general;
+    pub mod gradle;
+    pub mod linker;
+    pub mod make;
+    pub mod maven;
+    pub mod meson;
+    pub mod ninja;
+    pub mod patch;
+    pub mod shell;
+}
+
+use crate::rules::Format;
+
+/// Where rules of two formats match one line, the earlier format wins. So wrappers come first, and catch-alls last.
+pub static FORMATS: &[&Format] = &[
+    &services::azure::FORMAT,
+    &services::github::FORMAT,
+    &services::github::RUN_VIEW,
+    &services::gitlab::FORMAT,
+    &services::travis::FORMAT,
+    &services::jenkins::FORMAT,
+    &services::teamcity::FORMAT,
+    &services::taskcluster::FORMAT,
+    &services::buildkite::FORMAT,
+    &builders::buildkit::FORMAT,
+    &builders::docker::FORMAT,
+    &builders::launchpad::FORMAT,
+    &builders::sbuild::FORMAT,
+    &builders::pbuilder::FORMAT,
+    &builders::obs::FORMAT,
+    &builders::mock::FORMAT,
+    &builders::bitbake_console::FORMAT,
+    &builders::nix::FORMAT,
+    &packagers::rpmbuild::FORMAT,
+    &packagers::dpkg::FORMAT,
+    &packagers::debhelper::FORMAT,
+    &packagers::bitbake_task::FORMAT,
+    &packagers::portage::FORMAT,
+    &packagers::buildroot::FORMAT,
+    &packagers::makepkg::FORMAT,
+    &tools::make::FORMAT,
+    &tools::cmake::FORMAT,
+    &tools::meson::FORMAT,
+    &tools::autotools::FORMAT,
+    &tools::maven::FORMAT,
+    &tools::gradle::FORMAT,
+    &tools::bazel::FORMAT,
+    &tools::apt::FORMAT,
+    &tools::dnf::FORMAT,
+    &tools::ninja::FORMAT,
+    &tools::patch::FORMAT,
+    &tools::fetch::FORMAT,
+    &tools::linker::FORMAT,
+    &checks::ctest::FORMAT,
+    &checks::gtest::FORMAT,
+    &checks::pytest::FORMAT,
+    &languages::go::FORMAT,
+    &languages::rust::FORMAT,
+    &languages::java::FORMAT,
+    &languages::python::FORMAT,
+    &languages::javascript::FORMAT,
+    &languages::dotnet::FORMAT,
+    &languages::ruby::FORMAT,
+    &languages::perl::FORMAT,
+    &languages::php::FORMAT,
+    &languages::haskell::FORMAT,
+    &checks::tap::FORMAT,
+    &checks::xunit::FORMAT,
+    &languages::c::FORMAT,
+    &tools::shell::FORMAT,
+    &checks::linters::FORMAT,
+    &tools::general::FORMAT,
+];

@@ -1,0 +1,48 @@
+//! GitLab CI. The verdict comes after the clean-up sections, so the last section is not the one that failed.
+
+use crate::rules::{Format, Kind, line};
+
+pub static FORMAT: Format = Format {
+    name: "gitlab",
+    rules: &[
+        line(r"Running with gitlab-(ci-multi-)?runner ", "Running with gitlab-runner 18.4.0").starts(),
+        line(
+            concat!(
+                r"section_start:(?<time>\d+):(?<name>after_script|archive_cache\w*|upload_artifacts\w*",
+                r"|cleanup_file_variables)"
+            ),
+            "section_start:1772532000:after_script",
+        )
+        .begins("$name")
+        .aside(),
+        line(r"section_start:(?<time>\d+):(?<name>[\w.-]+)", "section_start:1772532000:step_script").begins("$name"),
+        line(r"section_end:(?<time>\d+):(?<name>[\w.-]+)", "section_end:1772532009:step_script").ends("$name"),
+        line(r"\$ (?<command>.+)$", "$ make check").inside("script").opens(&["$command"]).traced(),
+        line(r"Job succeeded$", "Job succeeded").once_known().passes(),
+        line(
+            r"ERROR: Job failed: (execution took longer|canceled)",
+            "ERROR: Job failed: execution took longer than 1h0m0s seconds",
+        )
+        .fails()
+        .error(Kind::Timeout),
+        line(
+            r"ERROR: Job failed: (exit (code|status)|command terminated with exit code|Process exited with status)",
+            "ERROR: Job failed: exit code 1",
+        )
+        .fails(),
+        line(r"ERROR: Job failed", "ERROR: Job failed (system failure): prepare environment")
+            .fails()
+            .likely_error(Kind::Other),
+        line(r"Job's log exceeded limit", "Job's log exceeded limit of 4194304 bytes.").warning(),
+        line(
+            concat!(
+                r"(ERROR: No files to upload|WARNING: \S+: no matching files|Cleaning up project directory",
+                r"|Uploading artifacts)"
+            ),
+            "ERROR: No files to upload",
+        )
+        .once_known()
+        .noise(),
+    ],
+    ..Format::SERVICE
+};

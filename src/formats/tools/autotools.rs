@@ -1,0 +1,57 @@
+//! autoconf's configure scripts, libtool, and automake's test driver.
+
+use crate::rules::{Activity, Body, Format, Kind, line};
+use crate::store::Tone;
+
+pub static FORMAT: Format = Format {
+    name: "autoconf",
+    rules: &[
+        line(
+            r"checking (for|whether|if|how|build system|host system|the|that|size of|dependency style) ",
+            "checking for gcc... gcc",
+        )
+        .does(Activity::Configure)
+        .progress(),
+        line(r"checking \S+( \S+){0,3}\.\.\. ", "checking frob.h usability... no").progress(),
+        line(r"configure: error: in ", "configure: error: in `/build/frob':").tone(Tone::Context),
+        line(r"configure: error: \S+ failed for ", "configure: error: ./configure failed for lib")
+            .fails()
+            .kind(Kind::Configure),
+        line(r"configure: error: ", "configure: error: frob is required").fails().error(Kind::Configure),
+        line(
+            r"(No package '\S+' found|Package '\S+',? .*not found|Requested '.*' but version)",
+            "No package 'frob' found",
+        )
+        .shared()
+        .hint(Kind::Dependency)
+        .detail(),
+        line(r"configure: WARNING: ", "configure: WARNING: unrecognized options: --frob").warning(),
+        line(r"See \S+ for more details", "See `config.log' for more details").once_known().consequence(),
+        line(
+            r"(autoreconf|aclocal|automake|autom4te)[\w.-]*: (error: )?\S+ failed with exit status",
+            "autoreconf: error: automake failed with exit status: 1",
+        )
+        .fails()
+        .kind(Kind::Configure),
+        line(
+            concat!(
+                r"(config\.status: (creating|executing)|configure: (creating|loading)|libtoolize: ",
+                r"|autoreconf: (running|Entering|Leaving|configure))"
+            ),
+            "config.status: creating Makefile",
+        )
+        .noise(),
+        line(r"(libtool: install: | */usr/bin/install -c )", " /usr/bin/install -c frob /usr/bin")
+            .shared()
+            .does(Activity::Install)
+            .command(),
+        line(r"(libtool: (compile|link): |/bin/(ba)?sh \S+libtool )", "libtool: compile:  gcc -c frob.c")
+            .shared()
+            .command(),
+        line(r"(PASS|SKIP|XFAIL): \S", "PASS: test-sums").shared().does(Activity::Test).progress(),
+        line(r"(FAIL|XPASS): [\w./+-]+( \d+ .*)?$", "FAIL: test-sums").shared().error(Kind::Test),
+        line(r"# (FAIL|ERROR|XPASS): +[1-9]", "# FAIL:  1").shared().fails().kind(Kind::Test).recaps(Body::Section),
+        line(r"# (TOTAL|PASS|SKIP|XFAIL|FAIL|XPASS|ERROR): +\d", "# ERROR: 0").shared().noise(),
+    ],
+    ..Format::TOOL
+};

@@ -1,0 +1,90 @@
+//! GNU make, in any language, and the short lines of kbuild and automake's silent rules.
+
+use crate::rules::{Activity, Format, Head, Kind, clause, line};
+
+pub static FORMAT: Format = Format {
+    name: "make",
+    rules: &[
+        line(
+            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?( |\xC2\xA0)?: (\*\*\* )?\[[^\]]*\] \S+ \d+ \([^c]",
+            "make[1]: [Makefile:4: clean] Error 1 (ignored)",
+        )
+        .excuses(8)
+        .then_words(0),
+        line(
+            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?: \*\*\* No rule to make target .(dist|real|maintainer-)?clean.\.",
+            "make: *** No rule to make target 'distclean'.  Stop.",
+        )
+        .noise(),
+        line(
+            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?: \*\*\* \[[^\]]*\] (Killed|Error 137)",
+            "make: *** [Makefile:9: frob.o] Killed",
+        )
+        .fails()
+        .likely_error(Kind::Resource),
+        line(
+            concat!(
+                r"(g|mingw32-)?make(\.exe)?(\[\d+\])?: \*\*\* \[[^\]]*\] (Segmentation fault|Aborted",
+                r"|Illegal instruction|Bus error)"
+            ),
+            "make: *** [Makefile:9: gen.c] Segmentation fault",
+        )
+        .fails()
+        .likely_error(Kind::Crash),
+        line(
+            concat!(
+                r"(g|mingw32-)?make(\.exe)?(\[\d+\])?( |\xC2\xA0)?: \*\*\* \[(\S+:\d+( ",
+                r"|\xC2\xA0)?: )?(?<target>[^\]]*)\] \S+( \d+)?"
+            ),
+            "make[2]: *** [Makefile:9: frob.o] Error 1",
+        )
+        .fails(),
+        line(
+            concat!(
+                r"(g|mingw32-)?make(\.exe)?(\[\d+\])?( |\xC2\xA0)?: \*\*\* (Waiting for unfinished jobs|Deleting ",
+                r"|\S+( \S+){0,9}(\.\.\.|…)$)"
+            ),
+            "make: *** Waiting for unfinished jobs....",
+        )
+        .noise(),
+        line(
+            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?( |\xC2\xA0)?: \*\*\* ",
+            "make: *** No rule to make target 'frob.c', needed by 'frob.o'.  Stop.",
+        )
+        .fails()
+        .error(Kind::Other),
+        line(
+            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?: (Target \S+ not remade|Failed to remake)",
+            "make: Target 'all' not remade because of errors.",
+        )
+        .consequence(),
+        line(
+            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?: ((Entering|Leaving) directory|Nothing to be done for)",
+            "make[1]: Entering directory '/build/frob'",
+        )
+        .noise()
+        .then_words(1),
+        line(
+            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?( |\xC2\xA0)?: (\S+ is up to date|Verzeichnis |on (entre|quitte) )",
+            "make[1]: 'frob' is up to date.",
+        )
+        .noise(),
+        clause(Head::Location, r"\*\*\* ", "Makefile:4: *** missing separator.  Stop.").fails().error(Kind::Configure),
+        clause(Head::Location, r"recipe for target ", "Makefile:9: recipe for target 'all' failed").consequence(),
+        line(r"Making (check|test) in ", "Making check in tests").does(Activity::Test).noise(),
+        line(r"Making install in ", "Making install in src").does(Activity::Install).noise(),
+        line(r"Making all in ", "Making all in src").does(Activity::Build).noise(),
+        line(
+            r"\[ *\d+%\] (Building|Linking|Generating|Built target|Performing|Automatic) ",
+            "[ 86%] Building C object frob.c.o",
+        )
+        .does(Activity::Build)
+        .progress(),
+        line(r"  (HOST)?(CC|CXX|LD|AR|AS|CCLD|CXXLD|GEN|CPPAS) +(\[M\] +)?[\w-]*[./]", "  CC [M]  drivers/frob.o")
+            .does(Activity::Build)
+            .progress(),
+        line(r"(/usr/bin/)?g?make +(-[fCj]|all|install|check)", "make -f CMakeFiles/Makefile2 all").shared().command(),
+        line(r"ERROR: modpost: ", r#"ERROR: modpost: "frob_init" [frob.ko] undefined!"#).error(Kind::Link),
+    ],
+    ..Format::TOOL
+};

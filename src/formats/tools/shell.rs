@@ -1,0 +1,87 @@
+//! Shells and the basic commands, and what the kernel does to a process.
+
+use crate::rules::{Body, Format, Head, Kind, clause, line};
+
+pub static FORMAT: Format = Format {
+    rules: &[
+        line(r"\+ [^ ]", "+ make -j8").traced(),
+        line(r"\+\++ ", "++ uname -m").command(),
+        line(r"\$ ", "$ make -j8").command(),
+        clause(
+            Head::Any,
+            r"(No space left on device|Disk quota exceeded)",
+            "cp: error writing 'frob': No space left on device",
+        )
+        .error(Kind::Resource),
+        clause(
+            Head::Any,
+            r"(Cannot allocate memory|[Oo]ut of memory)",
+            "virtual memory exhausted: Cannot allocate memory",
+        )
+        .error(Kind::Resource),
+        line(r"(Killed$|No space left on device|Out of memory|LLVM ERROR: out of memory)", "Killed")
+            .error(Kind::Resource),
+        clause(Head::Any, r" *\d+ Killed\b", "run.sh: line 3:  4242 Killed     ./frob").error(Kind::Resource),
+        clause(
+            Head::Any,
+            r" *\d+ (Segmentation fault|Aborted|Illegal instruction|Bus error|Floating point exception)",
+            "run.sh: line 3:  4242 Segmentation fault  ./frob",
+        )
+        .likely_error(Kind::Crash),
+        line(
+            concat!(
+                r"(Segmentation fault|Aborted|Illegal instruction|Bus error",
+                r"|Floating point exception)( \(core dumped\)|: \d+|$)"
+            ),
+            "Segmentation fault (core dumped)",
+        )
+        .likely_error(Kind::Crash),
+        line(
+            concat!(
+                r"(terminate called |==\d+== ?ERROR: \w+Sanitizer|\*\*\* (stack smashing|buffer overflow)",
+                r"|double free or corruption)"
+            ),
+            "terminate called after throwing an instance of 'std::bad_alloc'",
+        )
+        .likely_error(Kind::Crash)
+        .body(Body::Indented),
+        clause(Head::Any, r"Assertion [`'].* failed", "frob: frob.c:9: main: Assertion `n > 0' failed.")
+            .likely_error(Kind::Crash),
+        clause(
+            Head::Any,
+            r"([Cc]ommand not found|not found$|error while loading shared libraries|bad interpreter|cannot execute)",
+            "/bin/sh: 1: frob: not found",
+        )
+        .hint(Kind::Dependency),
+        line(r"'\S+' is not recognized as an internal", "'frob' is not recognized as an internal or external command,")
+            .likely_error(Kind::Dependency),
+        clause(
+            Head::Any,
+            r"([Ss]yntax error( near|:)|unbound variable|[Bb]ad substitution|parameter not set)",
+            "run.sh: line 3: syntax error near unexpected token `fi'",
+        )
+        .likely_error(Kind::Other),
+        clause(
+            Head::Any,
+            concat!(
+                r"(No such file or directory|Permission denied|Operation not permitted|Read-only file system",
+                r"|Not a directory|Is a directory|File exists|Argument list too long",
+                r"|Connection (refused|timed out))"
+            ),
+            "cat: frob: No such file or directory",
+        )
+        .hint(Kind::Other),
+        clause(
+            Head::Word,
+            r"(cannot |can't |unable to |failed to |invalid option|unrecogni[sz]ed option|missing \w* ?operand)",
+            "mkdir: missing operand",
+        )
+        .hint(Kind::Other),
+        line(r"(exit status \d+$|tar: (Exiting with failure|Error is not recoverable))", "exit status 1")
+            .consequence()
+            .also_mid_line(),
+        line(r"(removed (directory )?'|'\S+' -> '|[-dl][-r][-w][-xs][-r][-w][-xs][-r][-w][-xt] )", "removed 'frob.o'")
+            .noise(),
+    ],
+    ..Format::TOOL
+};

@@ -1,0 +1,63 @@
+//! Joins the entries that GitLab's time prefix marks as continuations.
+
+use std::collections::VecDeque;
+
+use super::Piece;
+use crate::clock::{GITLAB_PREFIX_LENGTH, gitlab_stream};
+use crate::error::MAX_LINE_BYTES;
+
+/// How many lines of other streams may stand between an entry and its continuation.
+const REACH: usize = 8;
+
+/// Holds the last few lines back, as a cut can fall inside an escape sequence or a character.
+#[derive(Default)]
+pub struct Joiner {
+    /// `None` stands for a line that was joined to an earlier one.
+    held: VecDeque<Option<Vec<u8>>>,
+    ready: Vec<u8>,
+}
+
+impl Joiner {
+    pub fn push(&mut self, lines: &[u8], sink: &mut dyn FnMut(Piece)) {
+        for line in lines.split_inclusive(|&byte| byte == b'\n') {
+            let continued = gitlab_stream(line).filter(|&(_, continues)| continues).and_then(|(stream, _)| {
+                let mut earlier = self.held.iter_mut().rev().flatten();
+                earlier.find(|held| gitlab_stream(held).is_some_and(|(other, _)| other == stream))
+            });
+            match continued.filter(|start| start.len() < MAX_LINE_BYTES / 2) {
+                Some(start) => {
+                    start.pop();
+                    start.extend_from_slice(&line[GITLAB_PREFIX_LENGTH..]);
+                    self.held.push_back(None);
+                }
+                None => {
+                    self.held.push_back(Some(line.to_vec()));
+                    self.release(REACH, sink);
+                }
+            }
+        }
+        self.hand_on(sink);
+    }
+
+    pub fn flush(&mut self, sink: &mut dyn FnMut(Piece)) {
+        self.release(0, sink);
+        self.hand_on(sink);
+    }
+
+    fn release(&mut self, kept: usize, sink: &mut dyn FnMut(Piece)) {
+        while self.held.len() > kept {
+            match self.held.pop_front().flatten() {
+                Some(line) => self.ready.extend_from_slice(&line),
+                None => {
+                    self.hand_on(sink);
+                    sink(Piece::Joined);
+                }
+            }
+        }
+    }
+
+    fn hand_on(&mut self, sink: &mut dyn FnMut(Piece)) {
+        sink(Piece::Lines(&self.ready));
+        self.ready.clear();
+    }
+}

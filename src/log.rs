@@ -1,0 +1,229 @@
+//! One log, from its bytes to its outline.
+
+use std::ops::Range;
+
+use crate::analysis::{Analysis, Input};
+use crate::error::{Error, MAX_BYTES, MAX_LINES};
+use crate::lines::{LineBreaks, Piece, Splitter};
+use crate::matcher::with_matcher;
+use crate::outline::Outline;
+use crate::scan;
+use crate::store::{Entry, Reading, Store, Tone};
+use crate::terminal::{Aside, Painter};
+
+/// Each stage gets this much at a time, so that the next finds it in the processor's cache.
+const SLICE_BYTES: usize = 64 << 10;
+/// Whether a file is text is judged on this many of its first bytes.
+const SAMPLE_BYTES: usize = 1024;
+
+/// How to read a log, and what it cannot know about itself.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub struct Options {
+    /// Leaves a log that lost its line breaks, or a saved web page, as it came.
+    pub as_it_came: bool,
+    /// The label of the text's encoding, where that is not UTF-8 and no byte-order mark tells.
+    pub encoding: Option<String>,
+    /// The exit status of the job, which overrules the log's own verdict.
+    pub exit_code: Option<i32>,
+    /// Replaces the title found in the log.
+    pub title: Option<String>,
+}
+
+/// Takes UTF-8 in chunks, and gives the same result wherever they are cut.
+pub struct Log {
+    options: Options,
+    splitter: Splitter,
+    contents: Contents,
+    sample: Vec<u8>,
+    bytes: u64,
+}
+
+#[derive(Default)]
+struct Contents {
+    painter: Painter,
+    store: Store,
+    analysis: Analysis,
+    hidden: Vec<Range<u32>>,
+    has_invalid_bytes: bool,
+    /// Scratch space for [`scan::find_feeds_and_colons`].
+    offsets: Vec<u32>,
+}
+
+impl Log {
+    /// An empty log.
+    pub fn new(options: Options) -> Self {
+        let splitter = Splitter::new(!options.as_it_came);
+        Self { options, splitter, contents: Contents::default(), sample: Vec::new(), bytes: 0 }
+    }
+
+    /// Reads a whole log at once.
+    pub fn from_bytes(bytes: &[u8], options: Options) -> Result<Self, Error> {
+        let mut log = Self::new(options);
+        log.push(bytes)?;
+        log.finish()?;
+        Ok(log)
+    }
+
+    /// Reads the next chunk. After an error, what was read before stays readable.
+    pub fn push(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        if self.sample.len() < SAMPLE_BYTES {
+            self.sample.extend(bytes.iter().take(SAMPLE_BYTES - self.sample.len()));
+            if self.sample.len() == SAMPLE_BYTES && is_binary(&self.sample) {
+                return Err(Error::Binary);
+            }
+        }
+        for slice in bytes.chunks(SLICE_BYTES) {
+            self.bytes += slice.len() as u64;
+            if self.bytes > MAX_BYTES {
+                return Err(Error::TooLarge);
+            }
+            if self.line_count() > MAX_LINES {
+                return Err(Error::TooManyLines);
+            }
+            self.splitter.push(slice, &mut |piece| self.contents.take(piece))?;
+        }
+        Ok(())
+    }
+
+    /// Reads the last line, and refuses a file that held no text.
+    pub fn finish(&mut self) -> Result<(), Error> {
+        if is_binary(&self.sample) {
+            return Err(Error::Binary);
+        }
+        self.splitter.finish(&mut |piece| self.contents.take(piece))?;
+        self.contents.painter.flush(&mut self.contents.store);
+        self.contents.index();
+        match (self.contents.analysis.prefixes.written_lines, self.sample.contains(&0)) {
+            (0, true) => Err(Error::Binary),
+            (0, false) => Err(Error::Empty),
+            _ => Ok(()),
+        }
+    }
+
+    /// The phases, outcome and cause of what has been read so far.
+    pub fn outline(&self) -> Outline {
+        Outline::new(&self.contents.analysis, self.store(), &self.options)
+    }
+
+    /// An outline with the lines so far and no conclusions, which takes no time to make.
+    pub fn bare_outline(&self) -> Outline {
+        Outline::bare(&self.contents.analysis, self.store())
+    }
+
+    /// The lines themselves.
+    pub fn store(&self) -> &Store {
+        &self.contents.store
+    }
+
+    /// How many lines have been read.
+    pub fn line_count(&self) -> u32 {
+        self.store().line_count()
+    }
+
+    /// How many bytes have been read.
+    pub fn size(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Where the line numbers come from.
+    pub fn line_breaks(&self) -> LineBreaks {
+        self.splitter.line_breaks()
+    }
+
+    /// Whether bytes that are not UTF-8 became replacement marks.
+    pub fn has_invalid_bytes(&self) -> bool {
+        self.contents.has_invalid_bytes
+    }
+
+    /// The lines that were painted over or joined to others, in order.
+    pub(crate) fn hidden_lines(&self) -> &[Range<u32>] {
+        &self.contents.hidden
+    }
+
+    /// The long runs of routine chatter, in order.
+    pub(crate) fn noise(&self) -> &[Range<u32>] {
+        &self.contents.analysis.noise
+    }
+}
+
+impl Contents {
+    fn take(&mut self, piece: Piece) {
+        self.analysis.diagnostics.is_flattened |= matches!(piece, Piece::Recovered(_));
+        match piece {
+            Piece::Lines(bytes) | Piece::Recovered(bytes) => match simdutf8::basic::from_utf8(bytes) {
+                Ok(text) => self.paint(text),
+                Err(_) => {
+                    self.has_invalid_bytes = true;
+                    self.paint(&String::from_utf8_lossy(bytes));
+                }
+            },
+            Piece::Joined => {
+                self.painter.skip_line(&mut self.store);
+                self.index();
+            }
+        }
+    }
+
+    fn paint(&mut self, mut text: &str) {
+        while !text.is_empty() {
+            text = &text[self.painter.paint(text, &mut self.store)..];
+            self.index();
+        }
+    }
+
+    /// Cuts the newly painted text into lines and analyses each.
+    fn index(&mut self) {
+        let Self { painter, store, analysis, hidden, offsets, .. } = self;
+        if store.block_count() == 0 {
+            return;
+        }
+        let mut number = store.line_count() + 1;
+        let (block, _) = store.open_block();
+        let mut start = block.indexed_length();
+        if start == block.text.len() {
+            return;
+        }
+        // Lines that were taken back onto the screen may come out hidden or not.
+        while hidden.pop_if(|last| last.start >= number).is_some() {}
+        hidden.last_mut().into_iter().for_each(|last| last.end = last.end.min(number));
+        offsets.clear();
+        scan::find_feeds_and_colons(&block.text, start, offsets);
+        painter.asides.sort_by_key(|&(number, _)| number);
+        let mut asides = painter.asides.drain(..).peekable();
+        with_matcher(analysis.diagnostics.is_flattened, |matcher| {
+            for line in offsets.split_inclusive(|&at| block.text[at as usize] == b'\n') {
+                let (&end, colons) = line.split_last().expect("a split has no empty parts");
+                let text = &block.text[start..end as usize];
+                let mut is_hidden = false;
+                while let Some((_, aside)) = asides.next_if(|&(line, _)| line <= number) {
+                    match aside {
+                        Aside::Hidden => is_hidden = true,
+                        Aside::Marker(marker) => {
+                            analysis.take_marker(matcher, number, marker.as_bytes(), !text.is_empty())
+                        }
+                    }
+                }
+                let reading = if is_hidden {
+                    analysis.has_hidden_lines = true;
+                    match hidden.last_mut() {
+                        Some(last) if last.end == number => last.end += 1,
+                        _ => hidden.push(number..number + 1),
+                    }
+                    Reading { tone: Tone::Hidden, ..Reading::default() }
+                } else {
+                    analysis.take_line(matcher, &Input { number, text, colons, offset: start })
+                };
+                block.lines.push(Entry { end, reading });
+                (start, number) = (end as usize + 1, number + 1);
+            }
+        });
+    }
+}
+
+/// Text may hold NULs where a disk filled up, and the controls that a terminal acts on, but hardly any others.
+fn is_binary(sample: &[u8]) -> bool {
+    let is_strange = |byte: &&u8| matches!(byte, 0x01..=0x06 | 0x10..=0x1A | 0x1C..=0x1F);
+    let strange = sample.iter().filter(is_strange).count();
+    sample.starts_with(b"%PDF-") || (strange > 2 && strange * 40 > sample.iter().filter(|&&byte| byte != 0).count())
+}

@@ -1,0 +1,169 @@
+//! Names the cause of a failure, with the trail that leads from it to the verdict.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::scene::{Scene, Surveyor};
+use super::suspects::{self, Evidence, Suspect};
+use super::verdict::Judgement;
+use crate::analysis::{Diagnostic, Failure, ROOT};
+use crate::rules::{Kind, Weight};
+use crate::store::Tone;
+use crate::summary::{Cause, Outcome, Quote, Reason};
+use crate::wording::cut;
+
+const MAX_TEXT_CHARS: usize = 2000;
+const MAX_QUOTE_CHARS: usize = 300;
+const MAX_CHAIN: usize = 6;
+const MAX_INDEPENDENT: usize = 10;
+const MAX_RUNNERS_UP: usize = 3;
+
+/// The cause, then independent failures and runners-up. `errors` are those that count.
+pub fn find(surveyor: &Surveyor, judgement: &Judgement, errors: &[Diagnostic]) -> Vec<Cause> {
+    let is_certain = |error: &Diagnostic| error.weight() == Weight::Certain;
+    if judgement.outcome == Outcome::Succeeded
+        || (judgement.outcome == Outcome::Unknown && !errors.iter().any(is_certain))
+    {
+        return Vec::new();
+    }
+    let standing = &judgement.standing[surveyor.decisive(&judgement.standing)..];
+    let scene = surveyor.scene(standing);
+    let mut ranked = suspects::rank(surveyor, judgement, &scene);
+    if judgement.outcome == Outcome::Unknown {
+        ranked.retain(|suspect| suspect.evidence == Evidence::Rule(Weight::Certain) && !suspect.is_forgiven());
+    }
+    let describer = Describer { surveyor, scene: &scene, standing: &judgement.standing };
+    let cause = match (ranked.first(), standing.first()) {
+        (Some(best), _) => describer.suspect(best, reason(best, judgement.outcome)),
+        (None, Some(failure)) => {
+            describer.block(failure.line, failure.line..failure.line, scene.kind, Reason::LastOutput)
+        }
+        (None, None) => return Vec::new(),
+    };
+    let independent = independent_errors(&judgement.standing, errors, &cause)
+        .map(|error| describer.block(error.first, error.line..error.last, error.rule.rule().kind, Reason::Independent));
+    let mut causes = vec![cause.clone()];
+    let mut seen = HashSet::from([first_line(&cause)]);
+    causes.extend(independent.take(100).filter(|other| seen.insert(first_line(other))).take(MAX_INDEPENDENT));
+    let runners_up = ranked.iter().skip(1).take(50).filter(|suspect| suspect.is_plausible());
+    let runners_up = runners_up.map(|suspect| describer.suspect(suspect, Reason::RunnerUp));
+    causes.extend(runners_up.filter(|other| seen.insert(first_line(other))).take(MAX_RUNNERS_UP));
+    causes
+}
+
+fn reason(suspect: &Suspect, outcome: Outcome) -> Reason {
+    match suspect.evidence {
+        _ if outcome == Outcome::Unknown => Reason::NoVerdict,
+        Evidence::Rule(Weight::Certain | Weight::Likely) => Reason::FirstError,
+        Evidence::Rule(_) | Evidence::Wording => Reason::NearestComplaint,
+        Evidence::LastOutput => Reason::LastOutput,
+    }
+}
+
+fn first_line(cause: &Cause) -> String {
+    cause.text.lines().next().unwrap_or_default().into()
+}
+
+/// The first definite error between each two reports of failure, and each failed test, apart from the cause's own.
+fn independent_errors<'a>(
+    standing: &'a [&Failure],
+    errors: &'a [Diagnostic],
+    cause: &Cause,
+) -> impl Iterator<Item = &'a Diagnostic> {
+    let failure_after = |line: u32| standing.partition_point(|failure| failure.line < line);
+    let (own, cause_line) = (failure_after(cause.line), cause.line);
+    let mut previous = None;
+    errors.iter().filter(move |error| error.weight() == Weight::Certain && error.line != cause_line).filter(
+        move |error| {
+            let failure = failure_after(error.line);
+            let is_first = previous.replace(failure) != Some(failure) && failure != own;
+            failure < standing.len() && (is_first || error.rule.rule().kind == Kind::Test)
+        },
+    )
+}
+
+struct Describer<'a> {
+    surveyor: &'a Surveyor<'a>,
+    scene: &'a Scene,
+    standing: &'a [&'a Failure],
+}
+
+impl Describer<'_> {
+    fn suspect(&self, suspect: &Suspect, reason: Reason) -> Cause {
+        let kind = if suspect.kind == Kind::Other && suspect.line >= self.scene.lines.start {
+            self.scene.kind
+        } else {
+            suspect.kind
+        };
+        self.block(suspect.first, suspect.line..suspect.last, kind, reason)
+    }
+
+    /// `lines` runs from the message to the block's last line, inclusive.
+    fn block(&self, first_line: u32, lines: Range<u32>, kind: Kind, reason: Reason) -> Cause {
+        let Surveyor { phases, store, .. } = self.surveyor;
+        let mut text = String::new();
+        for line in store.lines(lines.start..lines.end + 1) {
+            if text.len() > 4 * MAX_TEXT_CHARS {
+                break;
+            }
+            text.extend(line.message().trim_end().chars().take(MAX_TEXT_CHARS + 1).chain(['\n']));
+        }
+        let phase = phases.at(lines.start);
+        Cause {
+            line: lines.start,
+            first_line,
+            last_line: lines.end,
+            kind,
+            phase: (phase != ROOT).then(|| phases.all[phase].id.clone()),
+            text: cut(text.trim(), MAX_TEXT_CHARS),
+            reason,
+            command: self.command(first_line, &text, phase).map(|line| self.quote(line)),
+            chain: self.chain(lines.end).into_iter().map(|line| self.quote(line)).collect(),
+        }
+    }
+
+    /// The compiler command that names the same file; else the script's last command before the message.
+    fn command(&self, before: u32, text: &str, phase: usize) -> Option<u32> {
+        const REACH: u32 = 2000;
+        let Surveyor { analysis, phases, store } = self.surveyor;
+        let first = phases.all[phase].first_line().max(before.saturating_sub(REACH));
+        let file_name = |path: &str| {
+            path.rsplit(['/', '\\']).next().filter(|name| name.len() > 2 && name.contains('.')).map(String::from)
+        };
+        let context = store.lines(before..before + 1).next().map(|line| line.message().to_owned()).unwrap_or_default();
+        let sources = [text, &context].map(|text| file_name(text.split([':', '(']).next().unwrap_or_default()));
+        let names: Vec<_> =
+            sources.into_iter().flatten().chain(self.scene.target.as_deref().and_then(file_name)).collect();
+        let is_compiling =
+            |tone, text: &str| tone == Tone::Command || (tone == Tone::Progress && text.contains(" -o "));
+        let mut above = store.lines(first..before).rev();
+        let compiler = above.find(|line| {
+            is_compiling(line.tone(), line.message()) && names.iter().any(|name| line.message().contains(name))
+        });
+        let traced = analysis.commands[..analysis.commands.partition_point(|&line| line < before)].last().copied();
+        let is_near = |line: &u32| phases.contains(phases.at(*line), phase);
+        let above = || {
+            store.lines(first..before).next_back().filter(|line| line.tone() == Tone::Command).map(|line| line.number())
+        };
+        compiler.map(|line| line.number()).or_else(above).or(self
+            .scene
+            .command
+            .filter(|&line| line < before)
+            .or(traced)
+            .filter(is_near))
+    }
+
+    /// The first report from each system after `line`, and the last one.
+    fn chain(&self, line: u32) -> Vec<u32> {
+        let later = &self.standing[self.standing.partition_point(|failure| failure.line <= line)..];
+        let mut formats = HashSet::new();
+        let firsts = later.iter().filter(|failure| formats.insert(failure.rule.entry().format)).take(MAX_CHAIN - 1);
+        let mut chain: Vec<_> = firsts.chain(later.last()).map(|failure| failure.line).collect();
+        chain.dedup();
+        chain
+    }
+
+    fn quote(&self, line: u32) -> Quote {
+        Quote { line, text: cut(self.surveyor.store.line(line).message().trim(), MAX_QUOTE_CHARS) }
+    }
+}

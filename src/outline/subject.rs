@@ -1,0 +1,39 @@
+//! Finds what a log builds.
+
+use regex::bytes::RegexBuilder;
+
+use super::verdict::Judgement;
+use crate::analysis::{Analysis, Facts};
+use crate::matcher::FormatId;
+use crate::store::Store;
+
+/// How many lines above the failure, or the end, are searched for a work folder.
+const TAIL_LINES: u32 = 80;
+const MAX_READ_BYTES: usize = 1000;
+
+/// The facts of the run that failed, filled in from other runs that built the same package.
+pub fn find(analysis: &Analysis, judgement: &Judgement, store: &Store) -> Facts {
+    let runs = &analysis.runs.all;
+    let failed = judgement.standing.iter().map(|failure| &runs[failure.run]);
+    let mut facts = Facts::default();
+    for other in failed.chain(runs).map(|run| &run.facts) {
+        facts.fill_from(other);
+    }
+    if facts.version.is_none() {
+        let end = judgement.standing.first().map_or(store.line_count(), |failure| failure.line);
+        facts.fill_from(&from_work_folder(store, end).unwrap_or_default());
+    }
+    facts
+}
+
+fn from_work_folder(store: &Store, end: u32) -> Option<Facts> {
+    let lines: Vec<_> = store.lines(end.saturating_sub(TAIL_LINES)..end + 1).rev().collect();
+    FormatId::all().filter_map(|format| format.get().work_folder).find_map(|pattern| {
+        let folder = RegexBuilder::new(pattern).unicode(false).build().expect("a test compiles every pattern");
+        let found = lines
+            .iter()
+            .find_map(|line| folder.captures(&line.text().as_bytes()[..line.text().len().min(MAX_READ_BYTES)]))?;
+        let field = |name| found.name(name).map(|field| String::from_utf8_lossy(field.as_bytes()).into());
+        Some(Facts { package: field("package"), version: field("version"), ..Facts::default() })
+    })
+}

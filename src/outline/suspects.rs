@@ -1,0 +1,198 @@
+//! Ranks the lines that might explain a failure.
+
+use std::sync::LazyLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+use super::scene::{Scene, Surveyor, is_output};
+use super::verdict::Judgement;
+use crate::analysis::Diagnostic;
+use crate::rules::{Kind, Weight};
+use crate::store::Tone;
+
+/// How many lines above the failure are read for complaints that no rule knows.
+const TAIL_LINES: usize = 150;
+const MAX_READ_BYTES: usize = 400;
+
+/// A block of lines that might be the cause.
+#[derive(Clone, Copy)]
+pub struct Suspect {
+    pub first: u32,
+    pub line: u32,
+    pub last: u32,
+    pub kind: Kind,
+    pub evidence: Evidence,
+    place: Place,
+    score: i32,
+}
+
+/// Weakest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    LastOutput,
+    /// It has a word of complaint in it.
+    Wording,
+    Rule(Weight),
+}
+
+/// Where a suspect stands, seen from the failure.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    FailingCommand,
+    EarlierCommand,
+    OtherPhase,
+    Forgiven,
+}
+
+/// All suspects, the likeliest first.
+pub fn rank(surveyor: &Surveyor, judgement: &Judgement, scene: &Scene) -> Vec<Suspect> {
+    let diagnostics =
+        surveyor.analysis.diagnostics.all.iter().take_while(|diagnostic| diagnostic.first < scene.lines.end);
+    let mut suspects: Vec<_> = diagnostics
+        .filter(|diagnostic| diagnostic.weight() > Weight::Warning)
+        .map(|diagnostic| from_diagnostic(surveyor, judgement, scene, diagnostic))
+        .collect();
+    let unruled = from_tail(surveyor, scene, &suspects);
+    suspects.extend(unruled);
+    suspects.sort_by_key(|suspect| suspect.line);
+    for suspect in &mut suspects {
+        suspect.score = score(suspect, scene);
+    }
+    let best = suspects.iter().enumerate().rev().max_by_key(|(_, suspect)| suspect.score).map(|(index, _)| index);
+    if let Some(best) = best {
+        let first = first_of_its_group(surveyor, &suspects[..=best], scene);
+        suspects[first].score = i32::MAX;
+    }
+    suspects.sort_by_key(|suspect| std::cmp::Reverse(suspect.score));
+    suspects
+}
+
+impl Suspect {
+    pub fn is_forgiven(&self) -> bool {
+        self.place == Place::Forgiven
+    }
+
+    pub fn is_plausible(&self) -> bool {
+        self.score >= 30
+    }
+}
+
+fn from_diagnostic(surveyor: &Surveyor, judgement: &Judgement, scene: &Scene, diagnostic: &Diagnostic) -> Suspect {
+    let &Diagnostic { first, line, last, .. } = diagnostic;
+    let (phase, weight) = (surveyor.phases.at(line), diagnostic.weight());
+    let is_in_phase = surveyor.phases.contains(scene.phase, phase);
+    let is_in_command = is_in_phase && line >= scene.lines.start;
+    let is_vouched_for = judgement.passed[scene.phase] && is_in_command;
+    let place = if !is_vouched_for && judgement.forgives(surveyor.phases, line, phase, weight == Weight::Certain) {
+        Place::Forgiven
+    } else if is_in_command {
+        Place::FailingCommand
+    } else if phase == scene.phase {
+        Place::EarlierCommand
+    } else {
+        Place::OtherPhase
+    };
+    Suspect { first, line, last, kind: diagnostic.rule.rule().kind, evidence: Evidence::Rule(weight), place, score: 0 }
+}
+
+/// The failing command's last output, and the lines above it that complain in words of their own.
+fn from_tail(surveyor: &Surveyor, scene: &Scene, ruled: &[Suspect]) -> Vec<Suspect> {
+    static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
+        words(concat!(
+            r"(^|[ \t\[(*:'])(errors?|err!|fail(s|ed|ure|ures|ing)?|fatal|cannot|can't|couldn't|unable|missing|invalid|illegal|denied",
+            r"|refused|rejected|forbidden|unknown|unrecogni[sz]ed|unsupported|undefined|unexpected|expected|exceed(s|ed)|mismatch",
+            r"|abort(ed|ing)|timed out|conflicts?|corrupt(ed)?|broken|bad|wrong|must|no such|never|too (many|large|long|old)",
+            r"|(could|does|did|is|was|are|were|can) not|not (found|defined|allowed|supported|available|set)|doesn't|no \S+ found)",
+            r"($|[ \t\])*:,.!])|✖|✗|✘|❌|⨯",
+        ))
+    });
+    static ALL_CLEAR: LazyLock<Regex> = LazyLock::new(|| {
+        words(r"\b(0|no|without) (errors?|fail\w*)|(errors?|fail\w*)\W+0\b|warning|\bok\b|\bpass(ed)?\b|✓|✔")
+    });
+
+    let own = surveyor.store.lines(scene.lines.clone()).rev().take(20 * TAIL_LINES);
+    let own =
+        own.filter(|line| surveyor.phases.contains(scene.phase, surveyor.phases.at(line.number())) && is_output(line));
+    let mut suspects = Vec::new();
+    let mut has_last_output = false;
+    for line in own.take(TAIL_LINES) {
+        let number = line.number();
+        let is_ruled =
+            ruled.get(ruled.partition_point(|other| other.last < number)).is_some_and(|other| other.first <= number);
+        let text = &line.message().as_bytes()[..line.message().len().min(MAX_READ_BYTES)];
+        let evidence = if is_ruled {
+            None
+        } else if line.tone() == Tone::Plain && COMPLAINT.is_match(text) && !ALL_CLEAR.is_match(text) {
+            Some(Evidence::Wording)
+        } else {
+            (!has_last_output && line.tone() != Tone::Progress).then_some(Evidence::LastOutput)
+        };
+        has_last_output |= is_ruled || evidence.is_some();
+        let place = Place::FailingCommand;
+        suspects.extend(evidence.map(|evidence| Suspect {
+            first: number,
+            line: number,
+            last: number,
+            kind: Kind::Other,
+            evidence,
+            place,
+            score: 0,
+        }));
+    }
+    suspects
+}
+
+fn words(pattern: &str) -> Regex {
+    RegexBuilder::new(pattern).unicode(false).case_insensitive(true).build().expect("the pattern is valid")
+}
+
+/// Strong evidence counts from afar; weak evidence only right above the failure.
+fn score(suspect: &Suspect, scene: &Scene) -> i32 {
+    let distance = scene.lines.end.saturating_sub(suspect.last + 1);
+    let doublings = (distance + 1).ilog2() as i32;
+    let strength = match suspect.evidence {
+        Evidence::Rule(Weight::Certain) => 100 - (4 * (doublings - 5)).clamp(0, 30),
+        Evidence::Rule(Weight::Likely) => 75 - (4 * doublings).min(40),
+        Evidence::Rule(Weight::Hint | Weight::Warning) => 62 - (6 * doublings).min(50),
+        Evidence::Wording => 45 - (4 * doublings).min(30),
+        Evidence::LastOutput => 12,
+    };
+    let remoteness = match (suspect.place, scene.is_guess) {
+        (Place::FailingCommand, _) => 0,
+        (Place::EarlierCommand | Place::OtherPhase, true) => 25,
+        (Place::EarlierCommand, false) => 50,
+        (Place::OtherPhase, false) => 35,
+        (Place::Forgiven, _) => 95,
+    };
+    let agreement = if scene.kind != Kind::Other && suspect.kind == scene.kind { 20 } else { 0 };
+    strength - remoteness + agreement
+}
+
+/// Later errors tend to follow from earlier ones, so the first of a group is its cause. `suspects` ends with the best.
+fn first_of_its_group(surveyor: &Surveyor, suspects: &[Suspect], scene: &Scene) -> usize {
+    let mut first = suspects.len() - 1;
+    let best = suspects[first];
+    let phase = surveyor.phases.at(best.line);
+    let is_peer = |other: &Suspect| other.place == best.place && surveyor.phases.at(other.line) == phase;
+    // A limit that was hit explains whatever broke under it.
+    if matches!(best.kind, Kind::Timeout | Kind::Resource) {
+        return first;
+    }
+    for (index, other) in suspects.iter().enumerate().rev().skip(1).filter(|(_, other)| is_peer(other)) {
+        let (current, gap) = (suspects[first], suspects[first].first.saturating_sub(other.last));
+        let joins = match (current.evidence, other.evidence) {
+            (Evidence::Rule(Weight::Certain), Evidence::Rule(Weight::Certain)) => {
+                other.kind == best.kind || (gap <= 30 && (scene.kind != best.kind || best.kind != Kind::Test))
+            }
+            (Evidence::Rule(Weight::Certain), _) | (_, Evidence::LastOutput) => false,
+            (_, Evidence::Rule(Weight::Certain | Weight::Likely)) => gap <= 12,
+            (_, Evidence::Rule(_)) => gap <= 3,
+            (Evidence::Wording, Evidence::Wording) => gap <= 6,
+            (_, Evidence::Wording) => false,
+        };
+        if joins {
+            first = index;
+        }
+    }
+    first
+}

@@ -1,0 +1,74 @@
+//! When lines were printed, and how long phases took.
+
+use crate::analysis::Analysis;
+use crate::clock::{self, DAY_MILLIS};
+use crate::store::{Line, Store};
+
+/// How far from a phase's edge a line with a time may stand.
+const STAMP_REACH: u32 = 20;
+const MOMENT_REACH: u32 = 2;
+
+/// A log's times: on nearly every line, or only where a marker states one.
+#[derive(Default)]
+pub struct Timing {
+    /// The time of the first line, if lines have times.
+    pub start: Option<i64>,
+    end: Option<i64>,
+    moments: Vec<(u32, i64)>,
+}
+
+impl Timing {
+    pub fn new(analysis: &Analysis, store: &Store) -> Self {
+        let count = store.line_count();
+        let is_prefixed = analysis.prefixes.timed_lines * 3 >= analysis.prefixes.written_lines;
+        let is_timed = is_prefixed || store.lines(count..count + 1).any(|line| line.stamp().is_some());
+        let edge = |lines: &mut dyn Iterator<Item = Line>| {
+            is_timed.then(|| lines.take(1000).find_map(|line| millis(&line))).flatten()
+        };
+        let (start, end) = (edge(&mut store.lines(1..count + 1)), edge(&mut store.lines(1..count + 1).rev()));
+        Self { start, end, moments: analysis.moments.clone() }
+    }
+
+    /// The time from the first line to the last.
+    pub fn total(&self) -> Option<i64> {
+        match (self.start, self.end, &self.moments[..]) {
+            (Some(start), Some(end), _) => between(start, end),
+            (_, _, [(_, first), .., (_, last)]) => between(*first, *last),
+            _ => None,
+        }
+    }
+
+    /// When a phase that starts at `line` started.
+    pub fn start_of(&self, store: &Store, line: u32) -> Option<i64> {
+        if self.start.is_some() {
+            return store.lines(line..line + STAMP_REACH).find_map(|line| millis(&line));
+        }
+        let moment = self.moments.get(self.moments.partition_point(|&(at, _)| at < line))?;
+        (moment.0 <= line + MOMENT_REACH).then_some(moment.1)
+    }
+
+    /// When a phase whose last line is `line` ended. Unless it `has_end_marker`, that is when the next began.
+    pub fn end_of(&self, store: &Store, line: u32, has_end_marker: bool) -> Option<i64> {
+        let last = || match self.start {
+            Some(_) => store.lines(line.saturating_sub(STAMP_REACH)..line + 1).rev().find_map(|line| millis(&line)),
+            None => self.start_of(store, line),
+        };
+        if has_end_marker { last() } else { self.start_of(store, line + 1).or_else(last) }
+    }
+
+    /// The time that the log starts at, by its lines or its markers.
+    pub fn origin(&self) -> Option<i64> {
+        self.start.or(self.moments.first().map(|&(_, millis)| millis))
+    }
+}
+
+/// The time of a line, from its prefix or an escape sequence.
+pub fn millis(line: &Line) -> Option<i64> {
+    line.stamp().or_else(|| clock::margin_millis(line.margin()))
+}
+
+/// A time of day starts again at midnight. Any other time that runs backwards gives no duration.
+pub fn between(start: i64, end: i64) -> Option<i64> {
+    let passes_midnight = start < DAY_MILLIS && start - end > DAY_MILLIS / 2;
+    Some(end - start + if passes_midnight { DAY_MILLIS } else { 0 }).filter(|&millis| millis >= 0)
+}

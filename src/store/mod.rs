@@ -1,0 +1,140 @@
+//! Holds a log's text, free of escapes, in blocks of whole lines.
+
+mod block;
+mod style;
+mod tone;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+pub use block::{Block, Entry, Reading};
+pub use style::{Colour, Palette, Style, StyleId};
+pub use tone::Tone;
+
+const BLOCK_BYTES: usize = 512 << 10;
+
+/// The lines of one log, numbered from 1.
+#[derive(Default)]
+pub struct Store {
+    /// Only the last one grows.
+    blocks: Vec<Rc<Block>>,
+    pub(crate) palette: Palette,
+}
+
+/// One stored line.
+pub struct Line {
+    block: Rc<Block>,
+    index: usize,
+}
+
+impl Store {
+    /// How many lines there are, hidden ones included.
+    pub fn line_count(&self) -> u32 {
+        self.blocks.last().map_or(0, |last| last.first_line + last.lines.len() as u32 - 1)
+    }
+
+    pub(crate) fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    pub(crate) fn block(&self, index: usize) -> Rc<Block> {
+        Rc::clone(&self.blocks[index])
+    }
+
+    /// The line numbered `number`, which must exist.
+    pub fn line(&self, number: u32) -> Line {
+        let block = self.block(self.blocks.partition_point(|block| block.first_line <= number) - 1);
+        Line { index: (number - block.first_line) as usize, block }
+    }
+
+    /// Those of the lines numbered `numbers` that exist and are not hidden.
+    pub fn lines(&self, numbers: Range<u32>) -> impl DoubleEndedIterator<Item = Line> {
+        let existing = numbers.start.max(1)..numbers.end.min(self.line_count() + 1);
+        existing.map(|number| self.line(number)).filter(|line| line.tone() != Tone::Hidden)
+    }
+
+    /// Starts a new block unless the last one has room for `bytes` more. All text must be indexed.
+    pub(crate) fn reserve(&mut self, bytes: usize) {
+        if self.blocks.last().is_some_and(|last| last.text.capacity() - last.text.len() >= bytes) {
+            return;
+        }
+        let mut block = Block { first_line: self.line_count() + 1, ..Block::default() };
+        block.text.reserve_exact(bytes.max(BLOCK_BYTES));
+        if let Some(full) = self.blocks.last_mut().map(Rc::make_mut) {
+            full.lines.shrink_to_fit();
+            full.runs.shrink_to_fit();
+            full.stamps.shrink_to_fit();
+            block.lines.reserve(full.lines.len().min(BLOCK_BYTES / 16) * 5 / 4);
+            block.stamps.extend(full.stamps.last().map(|&(_, millis)| (0, millis)));
+        }
+        self.blocks.push(Rc::new(block));
+    }
+
+    /// The block that is being written, and the palette for its styles.
+    pub(crate) fn open_block(&mut self) -> (&mut Block, &mut Palette) {
+        (Rc::make_mut(self.blocks.last_mut().expect("room was reserved")), &mut self.palette)
+    }
+
+    /// Drops the last line, so that it can be painted again.
+    pub(crate) fn pop(&mut self) {
+        while self.blocks.pop_if(|last| last.lines.is_empty()).is_some() {}
+        let (block, _) = self.open_block();
+        block.truncate(block.span(block.lines.len() - 1).start);
+    }
+}
+
+impl Line {
+    /// Its number, from 1.
+    pub fn number(&self) -> u32 {
+        self.block.first_line + self.index as u32
+    }
+
+    pub(crate) fn tone(&self) -> Tone {
+        self.reading().tone
+    }
+
+    /// The whole line, with its prefixes.
+    pub fn text(&self) -> &str {
+        simdutf8::basic::from_utf8(&self.block.text[self.block.span(self.index)]).expect("only UTF-8 is stored")
+    }
+
+    /// The time prefix.
+    pub fn margin(&self) -> &str {
+        &self.text()[..self.reading().margin.into()]
+    }
+
+    /// The line as the page shows, searches and copies it: without the time prefix.
+    pub fn shown(&self) -> &str {
+        &self.text()[self.reading().margin.into()..]
+    }
+
+    /// The line as its program printed it: without any prefix.
+    pub fn message(&self) -> &str {
+        &self.text()[self.reading().prefixes.into()..]
+    }
+
+    /// The time that an escape sequence gave this line or one before it.
+    pub(crate) fn stamp(&self) -> Option<i64> {
+        let end = self.block.lines[self.index].end;
+        self.block.stamps[..self.block.stamps.partition_point(|&(at, _)| at <= end)].last().map(|&(_, millis)| millis)
+    }
+
+    /// Cuts [`Line::text`] into ranges of one style.
+    pub(crate) fn styles(&self) -> Vec<(Range<usize>, StyleId)> {
+        let (span, runs) = (self.block.span(self.index), &self.block.runs);
+        let (earlier, later) = runs.split_at(runs.partition_point(|run| run.at as usize <= span.start));
+        let (mut from, mut style) = (0, earlier.last().map_or(StyleId::default(), |run| run.style));
+        let mut styles = Vec::new();
+        for run in later.iter().take_while(|run| (run.at as usize) < span.end) {
+            let to = run.at as usize - span.start;
+            styles.push((from..to, style));
+            (from, style) = (to, run.style);
+        }
+        styles.push((from..span.len(), style));
+        styles
+    }
+
+    fn reading(&self) -> Reading {
+        self.block.lines[self.index].reading
+    }
+}

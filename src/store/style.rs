@@ -1,0 +1,55 @@
+//! The colours and emphasis that a log gives its own text.
+
+use std::collections::HashMap;
+
+/// A colour as an escape sequence names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Colour {
+    /// One of a terminal's 256; the first 16 follow the theme.
+    Indexed(u8),
+    /// Red, green and blue.
+    Rgb([u8; 3]),
+}
+
+/// How a run of text looks.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Style {
+    pub foreground: Option<Colour>,
+    pub background: Option<Colour>,
+    pub bold: bool,
+    pub dim: bool,
+    pub italic: bool,
+    pub underline: bool,
+    pub strike: bool,
+    pub inverse: bool,
+    pub link: Option<std::rc::Rc<str>>,
+}
+
+/// A style's place in the [`Palette`]. The default is plain text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct StyleId(pub u32);
+
+/// Every style in one log, each held once.
+pub struct Palette {
+    styles: Vec<Style>,
+    ids: HashMap<Style, StyleId>,
+}
+
+impl Default for Palette {
+    fn default() -> Self {
+        Self { styles: vec![Style::default()], ids: HashMap::from([(Style::default(), StyleId::default())]) }
+    }
+}
+
+impl Palette {
+    pub fn get(&self, id: StyleId) -> &Style {
+        &self.styles[id.0 as usize]
+    }
+
+    pub fn intern(&mut self, style: Style) -> StyleId {
+        *self.ids.entry(style).or_insert_with_key(|style| {
+            self.styles.push(style.clone());
+            StyleId(self.styles.len() as u32 - 1)
+        })
+    }
+}

@@ -1,0 +1,168 @@
+//! Turns lines as a program wrote them into lines as a terminal showed them.
+
+mod escape;
+mod marker;
+mod screen;
+
+use memchr::{memchr, memrchr};
+
+use crate::store::Store;
+use crate::{clock, scan};
+use escape::{ESC, Effect, Motion, Pen};
+use screen::Screen;
+
+const BACKSPACE: u8 = 0x08;
+const BOM: &[u8] = "\u{FEFF}".as_bytes();
+/// A service prints its first marker within this many bytes. Later ones are looked for only once one was seen,
+/// or on lines with the carriage return that hides them.
+const MARKER_WINDOW: u64 = 256 << 10;
+
+/// Something about a line that is not in its text.
+pub enum Aside {
+    Hidden,
+    /// A service's marker, taken out of the line.
+    Marker(String),
+}
+
+/// Writes text to the store, applying and removing escapes and other control characters.
+#[derive(Default)]
+pub struct Painter {
+    pen: Pen,
+    screen: Screen,
+    bytes_read: u64,
+    has_markers: bool,
+    /// How many bytes from here on are known to hold no marker.
+    marker_free: usize,
+    /// By line number, for whoever indexes the painted lines.
+    pub asides: Vec<(u32, Aside)>,
+}
+
+impl Painter {
+    /// Paints some of the whole lines in `text`, and returns their length. They must be indexed before the next call.
+    pub fn paint(&mut self, text: &str, store: &mut Store) -> usize {
+        let simple = if self.screen.is_busy() { 0 } else { self.paint_simple_lines(text.as_bytes(), store) };
+        let painted = if simple > 0 { simple } else { self.paint_on_screen(text, store) };
+        self.bytes_read += painted as u64;
+        self.marker_free = self.marker_free.saturating_sub(painted);
+        painted
+    }
+
+    /// Stores a line that was joined to an earlier one.
+    pub fn skip_line(&mut self, store: &mut Store) {
+        self.asides.push((store.line_count() + 1, Aside::Hidden));
+        store.reserve(1);
+        store.open_block().0.text.push(b'\n');
+    }
+
+    /// Stores the rows that the cursor never came back below.
+    pub fn flush(&mut self, store: &mut Store) {
+        self.screen.flush(store, &mut self.asides);
+    }
+
+    /// The quick path: copies lines up to the first that moves the cursor or holds a marker.
+    fn paint_simple_lines(&mut self, text: &[u8], store: &mut Store) -> usize {
+        if self.marker_free == 0 {
+            let window =
+                if self.has_markers { usize::MAX } else { MARKER_WINDOW.saturating_sub(self.bytes_read) as usize };
+            let marker = (window > 0).then(|| marker::find(text)).flatten().filter(|marker| marker.start < window);
+            self.marker_free = marker.map_or(text.len(), |marker| line_start(text, marker.start));
+        }
+        let text = &text[..self.marker_free];
+        store.reserve(text.len());
+        let (block, palette) = store.open_block();
+        block.set_style(self.pen.style);
+        let (first_style, first_offset) = (self.pen.style, block.text.len());
+        let mut at = 0;
+        loop {
+            let Some(plain) = scan::find_control(&text[at..]) else {
+                block.text.extend_from_slice(&text[at..]);
+                return text.len();
+            };
+            scan::append(&mut block.text, &text[at..], plain);
+            at += plain;
+            at += match text[at..] {
+                [ESC, ..] => match self.pen.read(&text[at..], palette) {
+                    (length, Effect::None | Effect::Cursor(Motion::EraseRight)) => {
+                        block.set_style(self.pen.style);
+                        length
+                    }
+                    (length, Effect::Stamp(millis)) => {
+                        block.set_stamp(millis);
+                        length
+                    }
+                    (_, Effect::Cursor(_)) => break,
+                },
+                [b'\r', b'\n', ..] => 1,
+                [b'\r', b'\r', b'\n', ..] => 2,
+                [b'\r' | BACKSPACE, ..] => break,
+                _ if text[at..].starts_with(BOM) => BOM.len(),
+                [byte, ..] => {
+                    block.text.extend((byte == BOM[0]).then_some(byte));
+                    1
+                }
+                [] => unreachable!("a control character was found here"),
+            };
+        }
+        // The screen takes the interrupted line from its start.
+        let restart = line_start(text, at);
+        block.truncate(first_offset + line_start(&block.text[first_offset..], block.text.len() - first_offset));
+        let carried = block.runs.iter().rev().find(|run| (run.at as usize) < block.text.len());
+        self.pen.style = if restart == 0 { first_style } else { carried.map(|run| run.style).unwrap_or_default() };
+        restart
+    }
+
+    /// Paints the first line of `text`, and returns its length.
+    fn paint_on_screen(&mut self, text: &str, store: &mut Store) -> usize {
+        let line = &text[..=memchr(b'\n', text.as_bytes()).expect("only whole lines are painted")];
+        let mut rest = line.trim_start_matches('\u{FEFF}');
+        let margin = clock::find(rest.as_bytes()).map_or(0, |prefix| prefix.length);
+        self.screen.begin_line(&rest[..margin], store);
+        let number = self.screen.number();
+        rest = &rest[margin..];
+        while rest != "\n" {
+            let plain = scan::find_control(rest.as_bytes()).unwrap_or(rest.len() - 1);
+            let mut words = &rest[..plain];
+            rest = &rest[plain..];
+            while let Some(marker) = marker::find(words.as_bytes()) {
+                self.has_markers = true;
+                self.screen.write(&words[..marker.start], self.pen.style);
+                self.asides.push((number, Aside::Marker(words[marker.clone()].into())));
+                words = &words[marker.end..];
+                // The service erases only its marker, not the output that shares the line.
+                if words.is_empty() {
+                    rest = rest.strip_prefix('\r').unwrap_or(rest);
+                }
+            }
+            self.screen.write(words, self.pen.style);
+            rest = &rest[self.apply_control(rest, store)..];
+        }
+        self.screen.end_line(store, &mut self.asides);
+        line.len()
+    }
+
+    /// Applies the control character at the start of `text`, and returns how many bytes it took.
+    fn apply_control(&mut self, text: &str, store: &mut Store) -> usize {
+        let (length, effect) = match text.chars().next().expect("the line feed is left") {
+            '\n' => (0, Effect::None),
+            '\x1b' => self.pen.read(text.as_bytes(), &mut store.palette),
+            '\r' => (1, Effect::Cursor(Motion::Column(0))),
+            '\x08' => (1, Effect::Cursor(Motion::Back(1))),
+            other => {
+                if !other.is_control() && other != '\u{FEFF}' {
+                    self.screen.write(&text[..other.len_utf8()], self.pen.style);
+                }
+                (other.len_utf8(), Effect::None)
+            }
+        };
+        match effect {
+            Effect::None => {}
+            Effect::Stamp(millis) => self.screen.stamp(millis),
+            Effect::Cursor(motion) => self.screen.apply(motion, store),
+        }
+        length
+    }
+}
+
+fn line_start(text: &[u8], at: usize) -> usize {
+    memrchr(b'\n', &text[..at]).map_or(0, |feed| feed + 1)
+}

@@ -1,0 +1,151 @@
+//! What a reader can ask of a view.
+
+use serde::{Deserialize, Serialize};
+
+use super::Stop;
+
+/// A change to what shows. Phases are named as in [`super::Header::phase`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    /// Folds or unfolds a phase.
+    Toggle(u32),
+    /// Folds or unfolds the phase around the marked line.
+    ToggleCurrent,
+    /// Folds every phase.
+    FoldAll,
+    /// Unfolds every phase and gap.
+    UnfoldAll,
+    /// Shows or hides a phase's children in the tree.
+    ToggleBranch(u32),
+    /// Shows `count` lines of a gap from `first` on.
+    Reveal {
+        /// The first line to show.
+        first: u32,
+        /// How many.
+        count: u32,
+    },
+    /// Unfolds, marks and scrolls to the lines from the first to the second.
+    GoToLines(u32, u32),
+    /// Unfolds, marks and scrolls to a phase.
+    GoToPhase(u32),
+    /// Scrolls to the cause.
+    GoToCause,
+    /// Scrolls to the end.
+    GoToEnd,
+    /// Marks the lines from the first to the second.
+    Mark(u32, u32),
+    /// Takes the mark away.
+    Unmark,
+    /// Goes to the next one.
+    Next(Stop),
+    /// Goes to the previous one.
+    Previous(Stop),
+    /// Goes to the next member of a group of problems.
+    NextInGroup(u32),
+    /// Shows only some lines.
+    Filter(Filter),
+    /// Draws a huge line from this byte on.
+    Pan(u32, u32),
+    /// Shows a command as one argument to a row, or as one row again.
+    Spread(u32),
+    /// Changes what the gutter shows.
+    Gutter(Gutter),
+}
+
+/// What to search for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Query {
+    /// The text or pattern.
+    pub text: String,
+    /// Whether it is a regular expression.
+    pub is_regex: bool,
+    /// Whether case matters.
+    pub is_case_sensitive: bool,
+}
+
+/// Which lines show.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Filter {
+    /// All.
+    #[default]
+    None,
+    /// Those with a search hit.
+    Matching,
+    /// Those without.
+    NotMatching,
+    /// Errors and warnings.
+    Problems,
+    /// The phase with this id.
+    Phase(String),
+}
+
+impl Filter {
+    /// Its name in a link.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Matching => "matching",
+            Self::NotMatching => "not-matching",
+            Self::Problems => "problems",
+            Self::Phase(_) => "phase",
+        }
+    }
+
+    /// The filter with this name, other than a phase.
+    pub fn from_key(key: &str) -> Self {
+        [Self::Matching, Self::NotMatching, Self::Problems]
+            .into_iter()
+            .find(|filter| filter.key() == key)
+            .unwrap_or_default()
+    }
+}
+
+/// What the gutter shows of each line's time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Gutter {
+    /// The time since the log began.
+    #[default]
+    Elapsed,
+    /// The time since the line before.
+    Delta,
+    /// The time as the log gives it.
+    Clock,
+    /// Nothing.
+    Off,
+}
+
+/// The part of the rows and of the tree that is in sight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sight {
+    /// The row at the top of the log pane.
+    pub top_row: u32,
+    /// How many rows fit in the pane.
+    pub rows: u32,
+    /// The item at the top of the tree.
+    pub top_item: u32,
+    /// Whether the reader has scrolled since the log was opened.
+    pub has_scrolled: bool,
+}
+
+impl Default for Sight {
+    fn default() -> Self {
+        Self { top_row: 0, rows: 50, top_item: 0, has_scrolled: false }
+    }
+}
+
+/// Text to copy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Extent {
+    /// From one line and byte of it up to another. A byte past the line's end stands for its end.
+    Between((u32, u32), (u32, u32)),
+    /// A phase; 0 is the whole log.
+    Phase(u32),
+}
+
+impl Extent {
+    /// Whole lines, from the first to the second.
+    pub fn lines((first, last): (u32, u32)) -> Self {
+        Self::Between((first, 0), (last, u32::MAX))
+    }
+}

@@ -1,0 +1,198 @@
+//! Makes a frame of the rows in sight. No other row is ever styled.
+
+use std::ops::Range;
+
+use super::frame::{Frame, GapRow, Header, Hits, LineRow, Role, Row, Slice, Stop, Tree, TreeItem};
+use super::layout::{Kind, Piece};
+use super::{Filter, Gutter, Mark, View, highlight, spans, times};
+use crate::analysis::ROOT;
+use crate::log::Log;
+use crate::outline::{Problem, seconds};
+use crate::store::{Line, Tone};
+use crate::summary::Outcome;
+
+/// How much of a line is drawn at a time.
+pub const DRAWN_BYTES: usize = 6000;
+const SPREADABLE_BYTES: usize = 160;
+const MAX_SIGHT_ROWS: u32 = 400;
+const OVERVIEW_SLICES: u64 = 160;
+
+impl View {
+    /// The rows in sight, with a margin for scrolling unless the frame carries a jump.
+    pub fn frame(&mut self, log: &Log) -> Frame {
+        let total_rows = self.layout.total_rows;
+        let rows = self.sight.rows.clamp(1, MAX_SIGHT_ROWS);
+        // The first frame after a jump is kept small, to be on screen sooner.
+        let margin = if self.jump.is_some() { 4 } else { rows };
+        let top = self.sight.top_row.min(total_rows.saturating_sub(rows));
+        let window = top.saturating_sub(margin)..(top + rows + margin).min(total_rows);
+        let pieces: Vec<_> = window.clone().filter_map(|row| self.layout.row(row)).collect();
+        let headers_above = pieces.first().map_or(0, |piece| piece.headers_above);
+        let headers_within = pieces.iter().filter(|piece| piece.kind == Kind::Header).count() as u32;
+        let around = |piece: &Piece| [piece.phase as usize, self.outline.phases.all[piece.phase as usize].parent];
+        let mut crumbs: Vec<_> = pieces.iter().flat_map(around).filter(|&phase| phase != ROOT).collect();
+        crumbs.sort_unstable();
+        crumbs.dedup();
+        let tree = self.tree(rows);
+        self.drawn = (window.clone(), tree.first..tree.first + tree.items.len() as u32);
+        Frame {
+            total_rows,
+            first_row: window.start,
+            rows: pieces.iter().map(|piece| self.row(log, piece)).collect(),
+            headers_beyond: (headers_above, self.layout.total_headers - headers_above - headers_within),
+            crumbs: crumbs.into_iter().map(|phase| self.header_with_path(phase)).collect(),
+            jump: self.jump.take(),
+            line_count: self.outline.head.lines,
+            has_times: self.outline.timing.start.is_some(),
+            mark: if let Some(Mark::Lines(first, last)) = self.mark { Some((first, last)) } else { None },
+            overview: self.overview(),
+            hits: self.search.as_ref().map(|search| Hits {
+                count: search.count(),
+                current: self.current_hit.as_ref().map(|hit| hit.index + 1),
+                is_complete: search.is_complete(log.store()),
+            }),
+            tree,
+        }
+    }
+
+    fn row(&self, log: &Log, piece: &Piece) -> Row {
+        let (phase, lines) = (piece.phase as usize, &piece.lines);
+        match piece.kind {
+            Kind::Header if self.filter == Filter::None => Row::Header(self.header(phase)),
+            Kind::Header => Row::Header(Header { first_line: lines.start, ..self.header_with_path(phase) }),
+            Kind::Lines => Row::Line(self.line_row(log, &log.store().line(lines.start))),
+            Kind::Gap(reason) => {
+                Row::Gap(GapRow { first: lines.start, count: lines.end - lines.start, phase: piece.phase, reason })
+            }
+        }
+    }
+
+    fn header(&self, index: usize) -> Header {
+        let phases = &self.outline.phases;
+        let phase = &phases.all[index];
+        let hits = |lines: &Range<u32>| {
+            self.search.as_ref().map_or(0, |search| search.count_before(lines.end) - search.count_before(lines.start))
+        };
+        Header {
+            phase: index as u32,
+            parent: phase.parent as u32,
+            id: phase.id.clone(),
+            path: vec![phase.title.clone()],
+            depth: phases.lineage(index).count() as u32 - 1,
+            status: phase.status,
+            is_open: !self.folds.is_folded(index),
+            is_marked: self.mark == Some(Mark::Phase(index)),
+            first_line: phase.first_line(),
+            lines: phase.line_count(),
+            seconds: phase.millis.map(seconds),
+            errors: phase.errors,
+            warnings: phase.warnings,
+            hits: phase.ranges.iter().map(hits).sum(),
+        }
+    }
+
+    fn header_with_path(&self, phase: usize) -> Header {
+        Header { path: self.outline.phases.path(phase), depth: 0, ..self.header(phase) }
+    }
+
+    /// One line as it is drawn.
+    pub fn line_row(&self, log: &Log, line: &Line) -> LineRow {
+        const HIT_REACH: usize = 256;
+        let (number, text) = (line.number(), line.shown());
+        let problems = &self.outline.problems;
+        let problem = problems
+            .get(problems.partition_point(|problem| problem.last < number))
+            .filter(|problem| problem.first <= number);
+        let cause = self.outline.head.cause.as_ref().filter(|cause| (cause.line..=cause.last_line).contains(&number));
+        let focus = cause.filter(|cause| cause.line == number).and_then(|_| message_start(text));
+        let panned = self.pans.get(&number).copied().or(focus.map(|focus| focus.saturating_sub(DRAWN_BYTES / 4)));
+        let start = text.floor_char_boundary(panned.unwrap_or(0).min(text.len().saturating_sub(DRAWN_BYTES)));
+        let drawn = start..text.ceil_char_boundary(start + DRAWN_BYTES);
+        let searched = &text.as_bytes()[..text.len().min(drawn.end + HIT_REACH)];
+        let hits: Vec<_> =
+            self.search.iter().flat_map(|search| search.hits(searched, start.saturating_sub(HIT_REACH))).collect();
+        let is_command = line.tone() == Tone::Command || highlight::is_compiler_command(text);
+        let is_spread = (is_command && text.len() >= SPREADABLE_BYTES).then(|| self.spread.contains(&number));
+        let phase = self.outline.phases.at(number);
+        let request = spans::Request {
+            drawn: drawn.clone(),
+            hits: &hits,
+            current_hit: self.current_hit.as_ref().filter(|hit| hit.line == number).map(|hit| hit.bytes.clone()),
+            focus,
+            is_in_error: problem.is_some_and(|problem| problem.is_error),
+            is_tolerated: self.outline.phases.all[phase].status == Outcome::Succeeded
+                && self.outline.head.outcome != Outcome::Failed,
+            is_spread: is_spread == Some(true),
+        };
+        LineRow {
+            number,
+            phase: phase as u32,
+            time: self
+                .outline
+                .timing
+                .start
+                .filter(|_| self.gutter != Gutter::Off)
+                .and_then(|start| times::gutter(self.gutter, log.store(), line, start)),
+            margin: line.margin().trim().into(),
+            spans: spans::cut(line, &log.store().palette, &request),
+            undrawn: (drawn.start as u32, (text.len() - drawn.end) as u32),
+            role: match problem.filter(|problem| problem.line == number) {
+                _ if cause.is_some() => Role::Cause,
+                Some(Problem { is_error: true, .. }) => Role::Error,
+                Some(_) => Role::Warning,
+                None => Role::Text,
+            },
+            is_spread,
+        }
+    }
+
+    fn tree(&self, rows: u32) -> Tree {
+        let (phases, items) = (&self.outline.phases.all, &self.branches.items);
+        // An item is taller than a row, so `rows` of them fill the tree with some to spare.
+        let (top, margin) = (
+            self.sight.top_item.min((items.len() as u32).saturating_sub(rows)),
+            if self.jump.is_some() { 0 } else { rows },
+        );
+        let first = top.saturating_sub(margin);
+        let item = |&(phase, depth, position): &(usize, u32, u32)| TreeItem {
+            header: Header { depth, is_open: self.branches.is_open(phase), ..self.header(phase) },
+            has_children: !phases[phase].children.is_empty(),
+            position: (position, phases[phases[phase].parent].children.len() as u32),
+        };
+        let shown = items.iter().skip(first as usize).take((top - first + rows + margin) as usize);
+        Tree { total: items.len() as u32, first, items: shown.map(item).collect() }
+    }
+
+    fn overview(&self) -> Vec<Slice> {
+        let total = u64::from(self.layout.total_rows);
+        // Rows that do not fill the pane are marked beside where they stand.
+        let height = total.max(self.sight.rows.into());
+        let slices = OVERVIEW_SLICES.min(total);
+        let mut overview = Vec::new();
+        for slice in 0..slices {
+            let rows = [slice * total / slices, (slice + 1) * total / slices - 1];
+            let [Some(first), Some(last)] = rows.map(|row| self.layout.row(row as u32)) else { continue };
+            let lines = first.lines.start.min(last.lines.start)..first.lines.end.max(last.lines.end);
+            let position = ((rows[0] + rows[1] + 1) * 500 / height) as u32;
+            let found = |holds| {
+                self.stop_after(holds, lines.start - 1).filter(|line| lines.contains(line)).map(|line| Slice {
+                    position,
+                    holds,
+                    line,
+                })
+            };
+            overview.extend(found(Stop::Error).or_else(|| found(Stop::Warning)).into_iter().chain(found(Stop::Hit)));
+        }
+        overview
+    }
+}
+
+/// Where the message is in a cause that a long run of other output precedes on its line.
+fn message_start(text: &str) -> Option<usize> {
+    const FAR_BYTES: usize = 110;
+    let label = ["error", "Error", "ERROR"]
+        .iter()
+        .filter_map(|word| text.match_indices(word).find(|&(at, _)| text[at + 5..].starts_with(':')))
+        .min();
+    label.map(|(at, _)| at).filter(|&at| at > FAR_BYTES)
+}

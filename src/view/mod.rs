@@ -1,0 +1,350 @@
+//! What a reader sees of a log: folds, search, filters and marks, laid out as rows.
+
+mod action;
+mod ansi;
+mod draw;
+mod folds;
+mod frame;
+mod highlight;
+mod layout;
+mod navigate;
+mod problems;
+mod search;
+mod spans;
+mod times;
+mod tree;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+pub use action::{Action, Extent, Filter, Gutter, Query, Sight};
+pub use draw::DRAWN_BYTES;
+pub use frame::{
+    Frame, GapReason, GapRow, Header, Hits, Jump, LineRow, Place, Role, Row, Slice, Span, Stop, Tree, TreeItem,
+};
+pub use problems::Group;
+pub use times::{Bar, Times};
+
+use crate::analysis::ROOT;
+use crate::log::Log;
+use crate::outline::Outline;
+use folds::Folds;
+use layout::{Kind, Layout};
+use search::Search;
+use tree::Branches;
+
+/// The most text that is copied at once, in bytes; a browser's strings end at 512 MiB.
+pub const MAX_COPIED_BYTES: usize = 256 << 20;
+
+/// One reader's state for one log. Every method that takes a log must be given that one.
+pub struct View {
+    outline: Outline,
+    /// The lines of the warnings, then of the errors.
+    problem_lines: [Vec<u32>; 2],
+    groups: Vec<Vec<u32>>,
+    folds: Folds,
+    /// The folds to return to when the filter is taken off.
+    unfiltered: Option<Folds>,
+    /// The folds and the top row from before a search that is still being typed showed its first hit.
+    before_peek: Option<(Folds, u32)>,
+    filter: Filter,
+    layout: Layout,
+    branches: Branches,
+    search: Option<Search>,
+    current_hit: Option<Hit>,
+    mark: Option<Mark>,
+    /// The line that was last gone to.
+    cursor: Option<u32>,
+    /// Where drawing starts in each huge line that was moved along.
+    pans: HashMap<u32, usize>,
+    spread: HashSet<u32>,
+    gutter: Gutter,
+    sight: Sight,
+    jump: Option<Jump>,
+    /// The rows and the items of the tree that the last frame held.
+    drawn: (Range<u32>, Range<u32>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Lines(u32, u32),
+    Phase(usize),
+}
+
+struct Hit {
+    index: u64,
+    line: u32,
+    bytes: Range<usize>,
+}
+
+impl View {
+    /// Shows the lines read so far, without phases.
+    pub fn new(log: &Log, gutter: Gutter) -> Self {
+        let mut view = Self {
+            outline: log.bare_outline(),
+            problem_lines: Default::default(),
+            groups: Vec::new(),
+            folds: Folds::default(),
+            unfiltered: None,
+            before_peek: None,
+            filter: Filter::None,
+            layout: Layout::default(),
+            branches: Branches::default(),
+            search: None,
+            current_hit: None,
+            mark: None,
+            cursor: None,
+            pans: HashMap::new(),
+            spread: HashSet::new(),
+            gutter,
+            sight: Sight::default(),
+            drawn: Default::default(),
+            jump: Some(Jump { row: 0, place: Place::Top }),
+        };
+        view.lay_out(log);
+        view
+    }
+
+    /// Catches up with a log that has grown. Phases that are new are open.
+    pub fn grow(&mut self, log: &Log, outline: Outline) {
+        let top = self.layout.row(self.sight.top_row);
+        self.problem_lines = [false, true].map(|is_error| {
+            outline.problems.iter().filter(|problem| problem.is_error == is_error).map(|problem| problem.line).collect()
+        });
+        self.branches = Branches::initial(&outline.phases);
+        (self.outline, self.before_peek) = (outline, None);
+        if let Some(search) = &mut self.search {
+            search.rewind(log.store());
+            search.advance(log.store(), usize::MAX);
+        }
+        self.refilter();
+        self.lay_out(log);
+        self.keep_place(top);
+    }
+
+    /// Takes the outline of the whole log, and opens at its cause unless the reader has scrolled.
+    pub fn settle(&mut self, log: &Log, outline: Outline) {
+        let is_undisturbed =
+            !self.sight.has_scrolled && self.filter == Filter::None && self.mark.is_none() && self.search.is_none();
+        if is_undisturbed {
+            self.folds = Folds::initial(&outline, log.noise());
+        }
+        self.grow(log, outline);
+        if is_undisturbed {
+            self.scroll(0, Place::Top);
+            self.go_to_cause(log);
+        }
+    }
+
+    /// The outline that the view shows.
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    /// The filter that is on.
+    pub fn filter(&self) -> &Filter {
+        &self.filter
+    }
+
+    /// What the gutter shows.
+    pub fn gutter(&self) -> Gutter {
+        self.gutter
+    }
+
+    /// Notes what is in sight. Returns whether the last frame leaves too little margin around that.
+    pub fn look(&mut self, sight: Sight) -> bool {
+        self.sight = sight;
+        let reaches = |drawn: &Range<u32>, top: u32, total: u32| {
+            let (top, margin) = (top.min(total.saturating_sub(sight.rows)), sight.rows / 2);
+            drawn.start <= top.saturating_sub(margin) && (top + sight.rows + margin).min(total) <= drawn.end
+        };
+        !reaches(&self.drawn.0, sight.top_row, self.layout.total_rows)
+            || !reaches(&self.drawn.1, sight.top_item, self.branches.items.len() as u32)
+    }
+
+    /// Whether the last row is in sight.
+    pub fn is_at_end(&self) -> bool {
+        self.sight.top_row + self.sight.rows >= self.layout.total_rows
+    }
+
+    /// Makes the next frame scroll back to where the reader was, after another log had the screen.
+    pub fn resume(&mut self) {
+        self.scroll(self.sight.top_row, Place::Top);
+    }
+
+    /// Carries out an action. One that names what this log lacks does nothing.
+    pub fn act(&mut self, log: &Log, action: Action) {
+        self.before_peek = None;
+        let phase_count = self.outline.phases.all.len() as u32;
+        match action {
+            Action::Toggle(phase) | Action::ToggleBranch(phase) | Action::GoToPhase(phase)
+                if !(1..phase_count).contains(&phase) => {}
+            Action::Toggle(phase) => self.toggle(log, phase as usize),
+            Action::ToggleCurrent => match self.mark {
+                Some(Mark::Phase(phase)) => self.toggle(log, phase),
+                _ => self.toggle(log, self.outline.phases.at(self.reading_line(false))),
+            },
+            Action::FoldAll => self.refold(log, |folds, outline| folds.fold_all(&outline.phases)),
+            Action::UnfoldAll => self.refold(log, |folds, _| folds.unfold_all()),
+            Action::Reveal { first, count } => {
+                self.refold(log, |folds, _| folds.reveal(first..first.saturating_add(count)))
+            }
+            Action::ToggleBranch(phase) => self.branches.toggle(&self.outline.phases, phase as usize),
+            Action::GoToLines(first, last) => self.go_to_lines(log, first.min(last), first.max(last)),
+            Action::GoToPhase(phase) => self.go_to_phase(log, phase as usize),
+            Action::GoToCause => self.go_to_cause(log),
+            Action::GoToEnd => self.scroll(self.layout.total_rows.saturating_sub(1), Place::Top),
+            Action::Mark(first, last) => {
+                (self.mark, self.cursor) = (Some(Mark::Lines(first.min(last), first.max(last))), Some(last))
+            }
+            Action::Unmark => self.mark = None,
+            Action::Next(stop) => self.step(log, stop, true),
+            Action::Previous(stop) => self.step(log, stop, false),
+            Action::NextInGroup(group) => {
+                let lines = self.groups.get(group as usize).map_or(&[][..], Vec::as_slice);
+                let after = self.cursor.and_then(|line| lines.binary_search(&line).ok()).map_or(0, |index| index + 1);
+                lines
+                    .get(after)
+                    .or(lines.first())
+                    .copied()
+                    .into_iter()
+                    .for_each(|line| self.go_to_lines(log, line, line));
+            }
+            Action::Filter(filter) => self.set_filter(log, filter),
+            Action::Pan(line, start) => _ = self.pans.insert(line, start as usize),
+            Action::Spread(line) => _ = self.spread.remove(&line) || self.spread.insert(line),
+            Action::Gutter(gutter) => self.gutter = gutter,
+        }
+    }
+
+    /// Starts a new search, or ends the search if the query is empty. Fails with the reason for a bad regex.
+    pub fn set_query(&mut self, query: Query) -> Result<(), String> {
+        (self.search, self.current_hit) = (None, None);
+        self.search = (!query.text.is_empty()).then(|| Search::new(query)).transpose()?;
+        Ok(())
+    }
+
+    /// Searches up to `blocks` more blocks of about half a megabyte. Returns the number of hits once all is searched.
+    pub fn advance_search(&mut self, log: &Log, blocks: usize) -> Option<u64> {
+        if let Some(search) = &mut self.search {
+            search.advance(log.store(), blocks);
+            search.is_complete(log.store()).then_some(())?;
+        }
+        if matches!(self.filter, Filter::Matching | Filter::NotMatching) {
+            self.set_filter(log, self.filter.clone());
+        }
+        Some(self.search.as_ref().map_or(0, Search::count))
+    }
+
+    /// The errors and warnings, with repeats grouped.
+    pub fn problems(&mut self, log: &Log) -> Vec<Group> {
+        let groups;
+        (groups, self.groups) = problems::group(&self.outline, log.store()).into_iter().unzip();
+        groups
+    }
+
+    /// Where the time went.
+    pub fn times(&self, log: &Log) -> Times {
+        times::report(&self.outline, log.store())
+    }
+
+    /// The text as shown, folds included. `None` past [`MAX_COPIED_BYTES`].
+    pub fn text(&self, log: &Log, extent: &Extent) -> Option<String> {
+        let phases = &self.outline.phases;
+        let (phase, from, to) = match *extent {
+            Extent::Phase(phase) => (phase as usize, (1, 0), (u32::MAX - 1, 0)),
+            Extent::Between(one, other) => {
+                let (from, to) = (one.min(other), one.max(other));
+                // Inside one task, the lines of the others were not on screen.
+                let around = phases.lineage(phases.at(from.0)).find(|&phase| phases.contains(phase, phases.at(to.0)));
+                (around.filter(|_| self.filter == Filter::None).unwrap_or(ROOT), from, to)
+            }
+        };
+        let mut text = String::new();
+        let ranges = phases.all.get(phase)?.ranges.iter().map(|lines| lines.start.max(from.0)..lines.end.min(to.0 + 1));
+        for line in ranges.flat_map(|lines| log.store().lines(lines)) {
+            let shown = line.shown();
+            let at = |(number, byte): (u32, u32)| {
+                (number == line.number()).then(|| shown.floor_char_boundary(byte as usize))
+            };
+            text.push_str(&shown[at(from).unwrap_or(0)..at(to).unwrap_or(shown.len())]);
+            text.extend(at(to).is_none().then_some('\n'));
+            if text.len() > MAX_COPIED_BYTES {
+                return None;
+            }
+        }
+        Some(text)
+    }
+
+    fn toggle(&mut self, log: &Log, phase: usize) {
+        let is_folded = self.folds.is_folded(phase);
+        self.refold(log, |folds, _| folds.set_folded(phase, !is_folded));
+        // Folded from the header that stays on top, the phase's own header is far above.
+        if let Some(row) =
+            self.layout.row_of_header(phase).filter(|&row| row <= self.sight.top_row && self.filter == Filter::None)
+        {
+            self.scroll(row, Place::Top);
+        }
+    }
+
+    fn refold(&mut self, log: &Log, change: impl FnOnce(&mut Folds, &Outline)) {
+        let top = self.layout.row(self.sight.top_row);
+        change(&mut self.folds, &self.outline);
+        self.lay_out(log);
+        self.keep_place(top);
+    }
+
+    fn set_filter(&mut self, log: &Log, filter: Filter) {
+        let (top, reading) =
+            (self.layout.row(self.sight.top_row), self.cursor.filter(|&line| line == self.reading_line(true)));
+        (self.filter, self.before_peek) = (filter, None);
+        self.refilter();
+        self.lay_out(log);
+        match reading {
+            Some(line) if self.filter == Filter::None => self.show(log, line, line),
+            Some(line) => self.scroll(self.layout.row_of_line(line), Place::Middle),
+            None => self.keep_place(top),
+        }
+    }
+
+    fn refilter(&mut self) {
+        let line_count = self.outline.head.lines;
+        let hits = self.search.as_ref().map(|search| &search.lines[..]);
+        let filtered = match (&self.filter, hits) {
+            (Filter::None, _) => {
+                self.folds = self.unfiltered.take().unwrap_or_else(|| std::mem::take(&mut self.folds));
+                return;
+            }
+            (Filter::Matching | Filter::NotMatching, None) => Folds::default(),
+            (Filter::Matching, Some(hits)) => Folds::keeping(hits.iter().map(|&line| line..line + 1), line_count),
+            (Filter::NotMatching, Some(hits)) => {
+                let starts = [1].into_iter().chain(hits.iter().map(|line| line + 1));
+                let between = starts.zip(hits.iter().copied().chain([line_count + 1])).map(|(start, end)| start..end);
+                Folds::keeping(between.filter(|lines| !lines.is_empty()), line_count)
+            }
+            (Filter::Problems, _) => Folds::keeping(self.outline.problem_blocks(), line_count),
+            (Filter::Phase(id), _) => self
+                .outline
+                .lines_of(id)
+                .map_or_else(Folds::default, |lines| Folds::keeping(lines.iter().cloned(), line_count)),
+        };
+        let previous = std::mem::replace(&mut self.folds, filtered);
+        self.unfiltered.get_or_insert(previous);
+    }
+
+    fn lay_out(&mut self, log: &Log) {
+        let lay_out = if self.filter == Filter::None { Layout::nested } else { Layout::flat };
+        self.layout = lay_out(&self.outline.phases, &self.folds, log.hidden_lines());
+    }
+
+    /// Keeps what was at the top there, after the rows changed.
+    fn keep_place(&mut self, top: Option<layout::Piece>) {
+        let Some(top) = top.filter(|top| top.row > 0) else { return };
+        let header = (top.kind == Kind::Header && self.filter == Filter::None)
+            .then(|| self.layout.row_of_header(top.phase as usize));
+        let row = header.flatten().unwrap_or_else(|| self.layout.row_of_line(top.lines.start));
+        if row != top.row {
+            self.scroll(row, Place::Kept);
+        }
+    }
+}

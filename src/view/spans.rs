@@ -1,0 +1,118 @@
+//! Cuts the drawn part of a line into spans, wherever its colour, a link or a search hit starts or ends.
+
+use std::ops::Range;
+
+use super::frame::Span;
+use super::{ansi, highlight};
+use crate::store::{Line, Palette, StyleId, Tone};
+
+/// More would freeze the page; the rest of such a line is drawn in one piece.
+const MAX_CUTS: usize = 1500;
+
+/// What to draw of a line. Ranges are bytes of [`Line::shown`].
+pub struct Request<'a> {
+    pub drawn: Range<usize>,
+    pub hits: &'a [Range<usize>],
+    pub current_hit: Option<Range<usize>>,
+    /// Where the part that is scrolled into view starts, if that is no hit.
+    pub focus: Option<usize>,
+    pub is_in_error: bool,
+    /// Whether the build went on past this line, so that it should not look alarming.
+    pub is_tolerated: bool,
+    pub is_spread: bool,
+}
+
+pub fn cut(line: &Line, palette: &Palette, request: &Request) -> Vec<Span> {
+    let (text, drawn) = (line.shown(), &request.drawn);
+    let (margin, message) = (line.margin().len(), line.message());
+    let tags = text.len() - message.len();
+    let shifted = |range: Range<usize>, by: usize| range.start + by..range.end + by;
+
+    let mut styles = line.styles();
+    styles.retain(|(range, style)| {
+        *style != StyleId::default() && range.end > margin + drawn.start && range.start < margin + drawn.end
+    });
+    styles.iter_mut().for_each(|(range, _)| *range = range.start.saturating_sub(margin)..range.end - margin);
+    let mut own = vec![(0..tags, "dim")];
+    if styles.is_empty() {
+        let tone = if request.is_tolerated && line.tone() == Tone::Consequence { Tone::Plain } else { line.tone() };
+        own.extend(
+            highlight::classes(message, tone, request.is_in_error)
+                .into_iter()
+                .map(|(range, class)| (shifted(range, tags), class)),
+        );
+    }
+    let addresses: Vec<_> =
+        highlight::addresses(&text[drawn.clone()]).map(|range| shifted(range, drawn.start)).collect();
+    let arguments = if request.is_spread { argument_starts(text, drawn) } else { Vec::new() };
+
+    let ranges = styles
+        .iter()
+        .map(|(range, _)| range)
+        .chain(own.iter().map(|(range, _)| range))
+        .chain(&addresses)
+        .chain(request.hits);
+    let mut cuts: Vec<_> =
+        ranges.flat_map(|range| [range.start, range.end]).chain(arguments.iter().copied()).take(MAX_CUTS).collect();
+    cuts.extend(
+        request
+            .current_hit
+            .iter()
+            .flat_map(|hit| [hit.start, hit.end])
+            .chain(request.focus)
+            .chain([drawn.start, drawn.end]),
+    );
+    cuts.retain(|&cut| (drawn.start..=drawn.end).contains(&cut) && text.is_char_boundary(cut));
+    cuts.sort_unstable();
+    cuts.dedup();
+
+    let span = |piece: Range<usize>| {
+        let holds = |range: &Range<usize>| range.start <= piece.start && piece.end <= range.end;
+        let style =
+            palette.get(styles.iter().find(|(range, _)| holds(range)).map(|&(_, style)| style).unwrap_or_default());
+        let mut classes: Vec<_> = own
+            .iter()
+            .rfind(|(range, _)| holds(range))
+            .map(|&(_, class)| class)
+            .into_iter()
+            .chain(ansi::classes(style))
+            .collect();
+        let is_current = request.current_hit.as_ref().is_some_and(holds);
+        let is_hit = is_current || request.hits.iter().any(holds);
+        let flags = [
+            (is_hit, "hit"),
+            (is_current, "current"),
+            (request.focus == Some(piece.start), "focus"),
+            (arguments.contains(&piece.start), "argument"),
+        ];
+        classes.extend(flags.into_iter().filter_map(|(is_set, class)| is_set.then_some(class)));
+        let address = addresses.iter().find(|range| holds(range)).map(|range| &text[range.clone()]);
+        Span {
+            link: style.link.as_deref().filter(|link| highlight::is_web_address(link)).or(address).map(Into::into),
+            style: if is_hit { String::new() } else { ansi::declarations(style) },
+            class: classes.join(" "),
+            text: text[piece].into(),
+        }
+    };
+    cuts.windows(2).map(|pair| span(pair[0]..pair[1])).collect()
+}
+
+/// Where each argument after the program starts. An option's value stays with it.
+fn argument_starts(text: &str, drawn: &Range<usize>) -> Vec<usize> {
+    const TAKE_A_VALUE: &[&str] =
+        &["-o", "-c", "-I", "-L", "-D", "-x", "-MF", "-MT", "-MQ", "-isystem", "-include", "--param", "cd"];
+    let (mut starts, mut quote, mut word_start) = (Vec::new(), None, 0);
+    for (at, character) in text[..drawn.end].char_indices() {
+        match (quote, character) {
+            (None, '"' | '\'') => quote = Some(character),
+            (Some(open), _) if open == character => quote = None,
+            (None, ' ') if !text[at + 1..].starts_with(' ') => {
+                let word = text[word_start..at].trim();
+                starts.extend((word.len() > 1 && !TAKE_A_VALUE.contains(&word)).then_some(at + 1));
+                word_start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    starts
+}
