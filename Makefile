@@ -1,0 +1,31 @@
+CARGO := scripts/toolchain cargo
+
+.PHONY: run dist test lint bench
+
+run: dist
+	target/release/buildfold serve
+
+dist:
+	$(CARGO) build --locked --release --package buildfold
+	rm -rf dist
+	target/release/buildfold site dist
+
+test: lint dist
+	$(CARGO) test --locked --workspace
+	scripts/browsers
+	npm test
+
+lint: node_modules
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets -- --deny warnings
+	$(CARGO) clippy --locked --package buildfold-core --package buildfold-www --all-targets --target wasm32-unknown-unknown -- --deny warnings
+	npm run --silent lint
+
+bench: dist
+	scripts/browsers
+	npm ci --prefix bench --no-audit --no-fund
+	node bench/run.js $(LOGS)
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@

@@ -1,0 +1,81 @@
+//! Builds the viewer for WebAssembly and leaves its files in `OUT_DIR`, for the command to carry.
+//!
+//! wasm-bindgen runs as a library, so the wasm32 target is all that must be installed.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use wasm_bindgen_cli_support::Bindgen;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+const STYLES: [&str; 4] = ["theme", "shell", "side", "log"];
+
+fn main() -> Result<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("the command lives in the workspace")?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    for input in ["src", "www", "Cargo.toml", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={}", root.join(input).display());
+    }
+    println!("cargo::rerun-if-env-changed=BUILDFOLD_PROFILE");
+    let modules = compile(root, &out)?;
+    let [page, worker, unpacker] =
+        [("page", "Page"), ("worker", "Worker"), ("unpacker", "Unpacker")].map(|names| bind(&modules, names, &out));
+    let read =
+        |path: &str| fs::read_to_string(root.join("www").join(path)).with_context(|| format!("reading www/{path}"));
+
+    let worker_source = [worker?, unpacker?, read("js/worker.js")?].concat();
+    let styles = STYLES.iter().map(|name| read(&format!("style/{name}.css"))).collect::<Result<String>>()?;
+    let constants = format!(
+        "const WORKER_SOURCE = {};\nconst STYLES = {};\n",
+        serde_json::to_string(&worker_source)?,
+        serde_json::to_string(&styles)?
+    );
+    let element = [page?, constants, read("js/element.js")?].concat();
+    let served = read("js/served.js")?.replace("export const servedAssets", "const assets");
+    fs::write(out.join("buildfold.js"), [served, element.clone()].concat())?;
+    fs::write(out.join("element.js"), element)?;
+    Ok(())
+}
+
+/// Returns the folder with the three modules.
+fn compile(root: &Path, out: &Path) -> Result<PathBuf> {
+    // `OUT_DIR` is TARGET/PROFILE/build/PACKAGE/out. Every profile shares one build of the viewer.
+    let target_dir = out.ancestors().nth(4).context("OUT_DIR is too shallow")?.join("viewer");
+    let mut cargo = Command::new(env::var("CARGO")?);
+    cargo.current_dir(root).args([
+        "build",
+        "--locked",
+        "--package=buildfold-www",
+        "--profile=viewer",
+        "--target",
+        TARGET,
+    ]);
+    cargo.arg("--target-dir").arg(&target_dir);
+    // The outer build's flags and wrappers, clippy's among them, are not meant for this one.
+    for name in ["RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS", "CARGO_BUILD_TARGET"] {
+        cargo.env_remove(name);
+    }
+    // Panic messages would otherwise carry the builder's paths into the site.
+    let cargo_home =
+        env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| env::home_dir().map(|home| home.join(".cargo")));
+    let mut flags = vec!["-Ctarget-feature=+simd128".to_owned()];
+    flags.extend(cargo_home.map(|home| format!("--remap-path-prefix={}=cargo", home.display())));
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+    ensure!(cargo.status()?.success(), "the viewer did not build; it needs `rustup target add {TARGET}`");
+    Ok(target_dir.join(TARGET).join("viewer"))
+}
+
+/// Writes a module's WebAssembly, and returns its bindings as a function that takes the glue.
+fn bind(modules: &Path, (name, title): (&str, &str), out: &Path) -> Result<String> {
+    let mut output = Bindgen::new()
+        .input_path(modules.join(format!("{name}.wasm")))
+        .no_modules(true)?
+        .omit_default_module_path(true)
+        .remove_name_section(env::var_os("BUILDFOLD_PROFILE").is_none())
+        .remove_producers_section(true)
+        .generate_output()?;
+    fs::write(out.join(format!("buildfold-{name}.wasm")), output.wasm_mut().emit_wasm())?;
+    Ok(format!("function bind{title}(glue) {{\n{}\nreturn wasm_bindgen;\n}}\n", output.js()))
+}

@@ -1,0 +1,142 @@
+//! Reads the log that the command line names.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use buildfold_core::unpack::{self, Container, Member, Text};
+use buildfold_core::wording::grouped;
+use buildfold_core::{Error, Log, MAX_BYTES, Options};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+use crate::arguments::Input;
+use crate::print::warn;
+
+const PIECE_BYTES: usize = 128 << 10;
+/// Work that ends sooner shows no progress.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+pub struct Loaded {
+    pub log: Log,
+    pub name: String,
+    /// Why reading ended early.
+    damage: Option<Error>,
+}
+
+pub fn load(input: &Input) -> Result<Loaded> {
+    let is_piped = input.log.as_os_str() == "-";
+    let path = if is_piped { "standard input".into() } else { input.log.display().to_string() };
+    let name = input.log.file_name().filter(|_| !is_piped).map_or("log".into(), |name| name.to_string_lossy().into());
+    let loaded = open(input, is_piped, name).with_context(|| path.clone())?;
+    if let Some(damage) = &loaded.damage {
+        warn(&format!("{path}: reading stopped after line {}: {damage}", grouped(loaded.log.line_count())));
+    }
+    if loaded.log.has_invalid_bytes() {
+        warn(&format!(
+            "{path}: some bytes are not UTF-8 and became replacement marks; --encoding names another encoding"
+        ));
+    }
+    Ok(loaded)
+}
+
+fn open(input: &Input, is_piped: bool, name: String) -> Result<Loaded> {
+    let file = (!is_piped).then(|| File::open(&input.log)).transpose()?;
+    let size = file
+        .as_ref()
+        .and_then(|file| file.metadata().ok())
+        .filter(|metadata| metadata.is_file())
+        .map(|metadata| metadata.len());
+    let mut reader = Reader::new(size, input.reading.options());
+    let stream: Box<dyn Read> = match &file {
+        Some(file) => Box::new(file),
+        None => Box::new(io::stdin()),
+    };
+    let mut stream = BufReader::new(stream);
+    match (Container::of(stream.fill_buf()?), &file, &input.reading.file) {
+        (Some(Container::Zip), Some(file), wanted) if size.is_some() => reader.pick(file, wanted.as_deref()),
+        (Some(Container::Zip), _, wanted) => {
+            let mut bytes = Vec::new();
+            stream.take(MAX_BYTES).read_to_end(&mut bytes)?;
+            reader.pick(Cursor::new(bytes), wanted.as_deref())
+        }
+        (_, _, Some(_)) => bail!("--file needs a zip archive"),
+        _ => {
+            let text = unpack::open(reader.progress.wrap_read(stream), &reader.options)?;
+            Ok(reader.read(text, name, reader.options.clone())?)
+        }
+    }
+}
+
+struct Reader {
+    options: Options,
+    progress: ProgressBar,
+    started: Instant,
+    /// How many more bytes may be unpacked, over all members of an archive.
+    budget: u64,
+}
+
+impl Reader {
+    fn new(size: Option<u64>, options: Options) -> Self {
+        let template = if size.is_some() { "Reading {bar:30} {bytes} of {total_bytes}" } else { "Reading {bytes}" };
+        let progress = ProgressBar::with_draw_target(size, ProgressDrawTarget::hidden())
+            .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+            .with_finish(ProgressFinish::AndClear);
+        Self { options, progress, started: Instant::now(), budget: MAX_BYTES }
+    }
+
+    /// Reads the member that is `wanted`, or else the first that failed.
+    fn pick(&mut self, mut archive: impl Read + Seek, wanted: Option<&str>) -> Result<Loaded> {
+        let (members, is_whole) = unpack::members(&mut archive)?;
+        if !is_whole {
+            warn("the archive is cut off, so logs may be missing");
+        }
+        let member = match (wanted, &members[..]) {
+            (Some(name), _) => members.iter().find(|member| member.name == name).with_context(|| {
+                let names: Vec<_> = members.iter().map(|member| member.name.as_str()).collect();
+                format!("the archive has no log {name:?}; it has: {}", names.join(", "))
+            })?,
+            (None, [only]) => only,
+            (None, _) => {
+                let unprompted = Options { exit_code: None, ..self.options.clone() };
+                let urgency = |member| {
+                    let log = self.read_member(&mut archive, member, unprompted.clone()).ok()?.log;
+                    Some((log.outline().headline(&log).outcome.urgency(), member))
+                };
+                members.iter().filter_map(urgency).min_by_key(|&(urgency, _)| urgency).ok_or(Error::NoLog)?.1
+            }
+        };
+        self.budget = MAX_BYTES;
+        Ok(self.read_member(&mut archive, member, self.options.clone())?)
+    }
+
+    fn read_member(&mut self, archive: impl Read + Seek, member: &Member, options: Options) -> Result<Loaded, Error> {
+        let text = unpack::open_member(self.progress.wrap_read(archive), member, &options)?;
+        self.read(text, member.name.clone(), options)
+    }
+
+    fn read(&mut self, mut text: Text, name: String, options: Options) -> Result<Loaded, Error> {
+        let mut log = Log::new(options);
+        let damage = self.pour(&mut text, &mut log).err();
+        match log.finish() {
+            Ok(()) => Ok(Loaded { log, name, damage }),
+            Err(error) => Err(damage.unwrap_or(error)),
+        }
+    }
+
+    fn pour(&mut self, text: &mut Text, log: &mut Log) -> Result<(), Error> {
+        let mut piece = vec![0; PIECE_BYTES];
+        loop {
+            let length = match text.read(&mut piece) {
+                Ok(0) => return Ok(()),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                result => result?,
+            };
+            self.budget = self.budget.checked_sub(length as u64).ok_or(Error::TooLarge)?;
+            log.push(&piece[..length])?;
+            if self.progress.is_hidden() && self.started.elapsed() > PATIENCE {
+                self.progress.set_draw_target(ProgressDrawTarget::stderr());
+            }
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! The static site, which the command carries.
+
+use std::fs;
+use std::net::Ipv4Addr;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use tiny_http::{Header, Response, Server};
+
+macro_rules! built {
+    ($name:literal) => {
+        include_bytes!(concat!(env!("OUT_DIR"), "/", $name))
+    };
+}
+
+/// Each file's name, media type and contents.
+static FILES: &[(&str, &str, &[u8])] = &[
+    ("index.html", "text/html; charset=utf-8", include_bytes!("../../index.html")),
+    ("index.css", "text/css", include_bytes!("../../www/style/index.css")),
+    ("buildfold.js", "text/javascript", built!("buildfold.js")),
+    ("buildfold-page.wasm", "application/wasm", built!("buildfold-page.wasm")),
+    ("buildfold-worker.wasm", "application/wasm", built!("buildfold-worker.wasm")),
+    ("buildfold-unpacker.wasm", "application/wasm", built!("buildfold-unpacker.wasm")),
+];
+
+pub fn write(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    FILES.iter().try_for_each(|(name, _, contents)| {
+        let path = folder.join(name);
+        fs::write(&path, contents).with_context(|| format!("cannot write {}", path.display()))
+    })
+}
+
+/// Serves until it is interrupted. If the port is taken, any free one is used.
+pub fn serve(port: u16) -> Result<()> {
+    let listen = |port| Server::http((Ipv4Addr::LOCALHOST, port));
+    let server = listen(port).or_else(|_| listen(0)).map_err(|error| anyhow!("cannot listen: {error}"))?;
+    println!("Serving buildfold at http://{}/", server.server_addr());
+    for request in server.incoming_requests() {
+        let path = request.url().split('?').next().unwrap_or_default().trim_start_matches('/');
+        let response = match FILES.iter().find(|(name, ..)| *name == path || (path.is_empty() && *name == "index.html"))
+        {
+            Some(&(_, media_type, contents)) => Response::from_data(contents)
+                .with_header(Header::from_bytes("content-type", media_type).expect("it is ASCII")),
+            None => Response::from_string("Not found").with_status_code(404),
+        };
+        // A browser that has gone away needs no answer.
+        request.respond(response).ok();
+    }
+    Ok(())
+}

@@ -1,0 +1,185 @@
+// Defines <build-fold>. The build puts `bindPage`, `WORKER_SOURCE`, `STYLES` and `assets` before this.
+
+/**
+ * Feeds a stream to the worker as it asks for more. Safari cannot transfer a stream itself.
+ * @param {ReadableStream<Uint8Array | string>} stream
+ * @returns {MessagePort}
+ */
+function pump(stream) {
+  const reader = stream.getReader();
+  const {port1, port2} = new MessageChannel();
+  port1.onmessage = async ({data}) => {
+    try {
+      if (data === 'cancel') return await reader.cancel();
+      const {value} = await reader.read();
+      // A view would take its whole buffer along.
+      const chunk = typeof value === 'string' ? new TextEncoder().encode(value) : value && new Uint8Array(value);
+      port1.postMessage({chunk}, chunk ? [chunk.buffer] : []);
+    } catch (error) {
+      port1.postMessage({error: `the connection or stream broke off (${error instanceof Error ? error.message : error})`});
+    }
+  };
+  return port2;
+}
+
+/** @type {PageGlue} */
+const pageGlue = {
+  startWorker(onMessage, onFault) {
+    const url = URL.createObjectURL(new Blob([WORKER_SOURCE], {type: 'text/javascript'}));
+    /** @type {Worker | undefined} */
+    let worker;
+    let isStopped = false;
+    const started = loadModule('worker').then(module => {
+      if (isStopped) return;
+      worker = new Worker(url);
+      worker.onmessage = ({data}) => data.fault ? onFault(data.fault) : onMessage(data.json, data.payload);
+      worker.onerror = event => {
+        event.preventDefault();
+        onFault(event.message ?? '');
+      };
+      worker.postMessage({module, unpackerUrl: assets.unpackerUrl});
+    }).catch(error => isStopped || onFault(String(error)));
+    return {
+      send(json, bodies) {
+        const sources = bodies.map(body => body instanceof Blob ? body : pump(body));
+        const ports = sources.filter(source => source instanceof MessagePort);
+        void started.then(() => worker?.postMessage({json, sources}, ports));
+      },
+      stop() {
+        isStopped = true;
+        worker?.terminate();
+        URL.revokeObjectURL(url);
+      },
+    };
+  },
+
+  selectionEnds(root) {
+    const selection = document.getSelection();
+    // Browsers before 2025 have no composed ranges: Chromium has a selection on the root, and Firefox's sees inside.
+    const own = /** @type {ShadowRoot & {getSelection?(): Selection}} */ (root).getSelection?.() ?? selection;
+    const range = selection?.getComposedRanges?.({shadowRoots: [root]})[0] ?? (own?.rangeCount ? own.getRangeAt(0) : undefined);
+    return range ? [range.startContainer, range.startOffset, range.endContainer, range.endOffset] : [];
+  },
+
+  async copy(text) {
+    try {
+      // Safari wants the write to start at once, with the text to follow.
+      await navigator.clipboard.write([new ClipboardItem({'text/plain': text.then(text => new Blob([text], {type: 'text/plain'}))})]);
+    } catch {
+      // Pages served over plain HTTP, and most frames, have only this.
+      const resolved = await text;
+      /** @param {ClipboardEvent} event */
+      const supply = event => {
+        event.clipboardData?.setData('text/plain', resolved);
+        event.preventDefault();
+        event.stopImmediatePropagation();
+      };
+      window.addEventListener('copy', supply, true);
+      const isCopied = document.execCommand('copy');
+      window.removeEventListener('copy', supply, true);
+      if (!isCopied) throw new Error('the browser does not allow it here');
+    }
+  },
+};
+
+/** @type {Map<string, Promise<ArrayBuffer>>} */
+const modules = new Map();
+
+/** @param {'page' | 'worker'} name */
+function loadModule(name) {
+  const module = modules.get(name) ?? assets.load(name);
+  modules.set(name, module);
+  module.catch(() => modules.delete(name));
+  return module;
+}
+
+/** @type {Promise<PageBindings> | undefined} */
+let page;
+
+function loadPage() {
+  loadModule('worker');
+  return page ??= loadModule('page').then(async module => {
+    const bindings = bindPage(pageGlue);
+    await bindings({module_or_path: module});
+    return bindings;
+  });
+}
+
+/** @type {CSSStyleSheet | undefined} */
+let sheet;
+
+class BuildFold extends HTMLElement {
+  static observedAttributes = ['src', 'theme', 'goto'];
+
+  /** @type {Promise<Viewer> | undefined} */
+  #viewer;
+  #root = this.attachShadow({mode: 'open'});
+
+  constructor() {
+    super();
+    if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(STYLES);
+    this.#root.adoptedStyleSheets = [sheet];
+    // Until the viewer runs, and if it cannot, the element's own children show.
+    this.#root.append(document.createElement('slot'));
+  }
+
+  connectedCallback() {
+    this.#start().catch(() => {});
+  }
+
+  disconnectedCallback() {
+    // An element that is only moved keeps its log.
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      this.#viewer?.then(viewer => viewer.close(), () => {});
+      this.#viewer = undefined;
+    });
+  }
+
+  /**
+   * @param {string} name
+   * @param {string | null} before
+   * @param {string | null} value
+   */
+  attributeChangedCallback(name, before, value) {
+    // The viewer reads the attributes itself when it starts.
+    if (before !== value) this.#viewer?.then(viewer => viewer.attributeChanged(name), () => {});
+  }
+
+  /** @param {unknown} source */
+  async open(source) {
+    return (await this.#start()).open(source);
+  }
+
+  /**
+   * @param {string} text
+   * @param {{regex?: boolean, caseSensitive?: boolean}} [options]
+   */
+  async find(text, {regex = false, caseSensitive = false} = {}) {
+    return {matches: await (await this.#start()).find(String(text), regex, caseSensitive)};
+  }
+
+  /** @param {string} fragment */
+  async goto(fragment) {
+    await (await this.#start()).goto(String(fragment));
+  }
+
+  #start() {
+    return this.#viewer ??= loadPage().then(({Viewer}) => {
+      const mount = Object.assign(document.createElement('div'), {className: 'mount'});
+      this.#root.replaceChildren(mount);
+      return new Viewer(this, mount);
+    }, error => {
+      const reason = error instanceof WebAssembly.CompileError || typeof WebAssembly === 'undefined'
+        ? 'WebAssembly is blocked here, or this browser lacks WebAssembly SIMD. A content security policy needs \'wasm-unsafe-eval\''
+        : error.message;
+      const message = `The log viewer cannot start: ${reason}.`;
+      const notice = Object.assign(document.createElement('p'), {className: 'dead', role: 'alert', textContent: message});
+      this.#root.replaceChildren(notice, document.createElement('slot'));
+      this.dispatchEvent(new CustomEvent('error', {detail: {message}}));
+      throw new Error(message, {cause: error});
+    });
+  }
+}
+
+if (!customElements.get('build-fold')) customElements.define('build-fold', BuildFold);

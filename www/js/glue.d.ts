@@ -1,0 +1,61 @@
+// What the build puts around element.js and worker.js, and what they give the Rust modules.
+
+type Init = (options: {module_or_path: ArrayBuffer}) => Promise<unknown>;
+
+interface Assets {
+  unpackerUrl?: string;
+  load(name: 'page' | 'worker'): Promise<ArrayBuffer>;
+}
+
+interface Viewer {
+  open(source: unknown): Promise<unknown>;
+  find(text: string, isRegex: boolean, isCaseSensitive: boolean): Promise<number>;
+  goto(fragment: string): Promise<void>;
+  attributeChanged(name: string): void;
+  close(): void;
+}
+
+interface PageBindings extends Init {
+  Viewer: new (host: HTMLElement, mount: HTMLElement) => Viewer;
+}
+
+interface PageGlue {
+  startWorker(
+    onMessage: (json: string, payload: unknown) => void,
+    onFault: (reason: string) => void,
+  ): {send(json: string, bodies: (Blob | ReadableStream<Uint8Array | string>)[]): void; stop(): void};
+  selectionEnds(root: ShadowRoot): (Node | number)[];
+  copy(text: Promise<string>): Promise<void>;
+}
+
+interface Chunks {
+  next(): Promise<Uint8Array | undefined>;
+  cancel(): void;
+  blob(): Blob;
+}
+
+interface WorkerBindings extends Init {
+  receive(json: string, sources: (Blob | MessagePort)[]): void;
+}
+
+interface Unpacker extends Init {
+  Archive: new (blob: Blob) => unknown;
+  Unpacked: new (blob: Blob, options: string) => unknown;
+}
+
+interface WorkerGlue {
+  post(json: string, payload: unknown): void;
+  pause(milliseconds: number): Promise<void>;
+  now(): number;
+  chunks(source: Blob | MessagePort): Chunks;
+  loadUnpacker(): Promise<void>;
+  openArchive(blob: Blob): unknown;
+  unpack(blob: Blob, options: string): unknown;
+}
+
+declare function bindPage(glue: PageGlue): PageBindings;
+declare function bindWorker(glue: WorkerGlue): WorkerBindings;
+declare function bindUnpacker(): Unpacker;
+declare const WORKER_SOURCE: string;
+declare const STYLES: string;
+declare const assets: Assets;

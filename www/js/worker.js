@@ -1,0 +1,124 @@
+// The worker's glue. The build puts `bindWorker` and `bindUnpacker` before this, and the page starts it all from a blob.
+
+const BLOB_CHUNK_BYTES = 1 << 20;
+/** A stream's chunks are moved out of the heap into a Blob once there is this much. */
+const KEPT_CHUNK_BYTES = 8 << 20;
+
+/**
+ * Reads a Blob through one buffer, so that memory stays flat.
+ * @param {Blob} blob
+ * @returns {Chunks}
+ */
+function blobChunks(blob) {
+  const stream = blob.stream();
+  let buffer = new ArrayBuffer(Math.min(blob.size + 1, BLOB_CHUNK_BYTES));
+  /** @type {ReadableStreamBYOBReader | ReadableStreamDefaultReader<Uint8Array>} */
+  let reader;
+  try {
+    reader = stream.getReader({mode: 'byob'});
+  } catch {
+    reader = stream.getReader(); // Safari has no byte streams.
+  }
+  return {
+    async next() {
+      const {value, done} = await reader.read(new Uint8Array(buffer)).catch(() => {
+        throw new Error('the file cannot be read; it may be a folder, or have changed on disk since it was picked');
+      });
+      if (value) buffer = /** @type {ArrayBuffer} */ (value.buffer);
+      return done ? undefined : value;
+    },
+    cancel: () => void reader.cancel().catch(() => {}),
+    blob: () => blob,
+  };
+}
+
+/**
+ * Reads a stream that the page hands over a chunk at a time, and keeps it for reopening and download.
+ * @param {MessagePort} port
+ * @returns {Chunks}
+ */
+function portChunks(port) {
+  /** @type {Blob[]} */
+  const kept = [];
+  /** @type {Uint8Array<ArrayBuffer>[]} */
+  let recent = [];
+  let recentBytes = 0;
+  /** @type {(() => void) | undefined} */
+  let interrupt;
+  let isEnded = false;
+  return {
+    next: () => new Promise((resolve, reject) => {
+      if (isEnded) return resolve(undefined);
+      interrupt = () => resolve(undefined);
+      port.onmessage = ({data: {chunk, error}}) => {
+        isEnded = !chunk;
+        if (error) return reject(new Error(error));
+        if (chunk) {
+          recent.push(chunk);
+          recentBytes += chunk.length;
+        }
+        if (recentBytes > KEPT_CHUNK_BYTES) {
+          kept.push(new Blob(recent));
+          [recent, recentBytes] = [[], 0];
+        }
+        resolve(chunk);
+      };
+      port.postMessage('more');
+    }),
+    cancel() {
+      isEnded = true;
+      port.postMessage('cancel');
+      interrupt?.();
+    },
+    blob: () => new Blob([...kept, ...recent]),
+  };
+}
+
+/** @type {string | undefined} */
+let unpackerUrl;
+/** @type {Unpacker | undefined} */
+let unpacker;
+
+async function loadUnpacker() {
+  if (unpacker) return;
+  if (!unpackerUrl) throw new Error('an exported page reads plain text only; unpack the file first');
+  const response = await fetch(unpackerUrl).catch(() => undefined);
+  if (!response?.ok) throw new Error('the module that unpacks files could not be loaded');
+  const bindings = bindUnpacker();
+  await bindings({module_or_path: await response.arrayBuffer()});
+  unpacker = bindings;
+}
+
+/** @type {(() => void)[]} */
+const paused = [];
+const turns = new MessageChannel();
+turns.port1.onmessage = () => paused.shift()?.();
+
+/** @type {WorkerGlue} */
+const workerGlue = {
+  post: (json, payload) => postMessage({json, payload}),
+  // A timer of 0 is slowed to 4 ms after a few rounds; a message is not.
+  pause: milliseconds => new Promise(resolve => {
+    if (milliseconds > 0) return void setTimeout(resolve, milliseconds);
+    paused.push(resolve);
+    turns.port2.postMessage(0);
+  }),
+  now: () => performance.now(),
+  chunks: source => source instanceof Blob ? blobChunks(source) : portChunks(source),
+  loadUnpacker,
+  openArchive: blob => new (/** @type {Unpacker} */ (unpacker).Archive)(blob),
+  unpack: (blob, options) => new (/** @type {Unpacker} */ (unpacker).Unpacked)(blob, options),
+};
+
+/** @param {unknown} error */
+const die = error => postMessage({fault: String(error)});
+self.onunhandledrejection = event => die(event.reason);
+
+/** @type {Promise<WorkerBindings> | undefined} */
+let started;
+self.onmessage = ({data}) => {
+  if (started) return void started.then(bindings => bindings.receive(data.json, data.sources)).catch(die);
+  const bindings = bindWorker(workerGlue);
+  unpackerUrl = data.unpackerUrl;
+  started = bindings({module_or_path: data.module}).then(() => bindings);
+};

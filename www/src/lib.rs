@@ -1,0 +1,14 @@
+//! What the viewer's three WebAssembly modules share, and the parts of the page that need no browser.
+
+#![deny(missing_docs)]
+
+pub mod geometry;
+pub mod protocol;
+
+use wasm_bindgen::{JsCast, JsValue};
+
+/// The message of whatever JavaScript threw.
+pub fn thrown_message(thrown: &JsValue) -> String {
+    let message = thrown.dyn_ref::<js_sys::Error>().map(|error| String::from(error.message()));
+    message.or_else(|| thrown.as_string()).unwrap_or_else(|| "the browser gave no reason".into())
+}

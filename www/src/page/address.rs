@@ -1,0 +1,40 @@
+//! The address bar, for a viewer that has the `page` attribute.
+
+use wasm_bindgen::JsValue;
+use web_sys::{Url, UrlSearchParams};
+
+use crate::glue;
+
+/// The fragment, without its `#`.
+pub fn fragment() -> String {
+    glue::window().location().hash().unwrap_or_default().trim_start_matches('#').into()
+}
+
+pub fn parameter(name: &str) -> Option<String> {
+    UrlSearchParams::new_with_str(&glue::window().location().search().ok()?)
+        .ok()?
+        .get(name)
+        .filter(|value| !value.is_empty())
+}
+
+/// Shows `fragment`. Going to another place is a step in the history; typing a search is not.
+pub fn show_fragment(fragment: &str, is_step: bool) {
+    change(is_step, |url| url.set_hash(fragment));
+}
+
+/// Takes a parameter out that no longer names what is open.
+pub fn forget_parameter(name: &str) {
+    if parameter(name).is_some() {
+        change(false, |url| url.search_params().delete(name));
+    }
+}
+
+/// A sandbox may forbid this, and browsers limit how often it is done. The viewer works without it.
+fn change(is_step: bool, edit: impl FnOnce(&Url)) -> Option<()> {
+    let (history, before) = (glue::window().history().ok()?, glue::window().location().href().ok()?);
+    let url = Url::new(&before).ok()?;
+    edit(&url);
+    let after = Some(url.href()).filter(|after| *after != before)?;
+    let change = if is_step { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
+    change(&history, &JsValue::NULL, "", Some(&after)).ok()
+}

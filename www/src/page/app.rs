@@ -1,0 +1,333 @@
+//! The root component: it holds the state, passes messages on to the worker, and lays the parts out.
+
+mod loading;
+mod output;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use buildfold_core::view::{Action, Query, Sight};
+use buildfold_www::protocol::{Event, Place, Refusal, Request};
+use gloo_events::EventListener;
+use wasm_bindgen::JsValue;
+use web_sys::{AbortController, CustomEvent, CustomEventInit, HtmlElement, HtmlInputElement};
+use yew::platform::time::sleep;
+use yew::prelude::*;
+
+use crate::client::Client;
+use crate::pane::Pane;
+use crate::settings::{Settings, Theme};
+use crate::source::Failure;
+use crate::state::{Message, Reply, State, Tab};
+use crate::{address, cause, dialogs, glue, listeners, notices, panels, toolbar, welcome};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub host: HtmlElement,
+}
+
+pub struct App {
+    pub state: State,
+    host: HtmlElement,
+    client: Rc<Client>,
+    send: Callback<Message>,
+    sight: Sight,
+    /// Counts the sources that began to open.
+    openings: u32,
+    fetching: Option<AbortController>,
+    fragment: String,
+    search_box: NodeRef,
+    file_picker: NodeRef,
+    _listeners: Vec<EventListener>,
+}
+
+impl Component for App {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        let (host, scope) = (context.props().host.clone(), context.link());
+        let mut app = Self {
+            state: State { settings: Settings::load(), ..State::default() },
+            client: Client::start(scope.callback(Message::Events), scope.callback(Message::Fault)),
+            send: scope.callback(std::convert::identity),
+            sight: Sight::default(),
+            openings: 0,
+            fetching: None,
+            fragment: String::new(),
+            search_box: NodeRef::default(),
+            file_picker: NodeRef::default(),
+            _listeners: listeners::listen(&host, scope),
+            host,
+        };
+        app.take_attribute("theme");
+        app.take_attribute("src");
+        app
+    }
+
+    fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
+        match message {
+            Message::Events(events) => events.into_iter().for_each(|event| self.take_event(event)),
+            Message::Fault(reason) => {
+                self.state =
+                    State { settings: self.state.settings, host_theme: self.state.host_theme, ..State::default() };
+                self.fail(Failure { message: reason, download: None });
+            }
+            Message::Open(source, fragment, reply) => self.open(source, fragment, reply),
+            Message::Reopen(options, fragment) => self.reopen(options, fragment),
+            Message::Opened(serial, result, reply) => return self.finish_opening(serial, result, reply),
+            Message::PickFile => self.file_picker.cast::<HtmlElement>().iter().for_each(HtmlElement::click),
+            Message::Cancel => self.cancel(),
+            Message::Stop => self.client.tell(Request::Stop),
+            Message::Act(action) => {
+                let is_jump = matches!(action, Action::GoToLines(..) | Action::GoToPhase(_) | Action::NextInGroup(_));
+                self.client.tell(Request::Act(action));
+                return is_jump && std::mem::take(&mut self.state.is_panel_open);
+            }
+            Message::Search(query, reply) => self.search(query, reply),
+            Message::SearchFailed(query, reason) => {
+                self.state.query_fault = (query == self.state.query).then_some(reason)
+            }
+            Message::FocusSearch => {
+                if let Some(search_box) = self.search_box.cast::<HtmlInputElement>() {
+                    search_box.focus().ok();
+                    search_box.select();
+                }
+            }
+            Message::Follow(fragment, reply) => self.follow(fragment, reply),
+            Message::Scrolled { epoch, top_row, rows, by_reader } => {
+                self.look(
+                    epoch,
+                    Sight { top_row, rows, has_scrolled: self.sight.has_scrolled || by_reader, ..self.sight },
+                );
+                return false;
+            }
+            Message::Entered(phase) => self.state.current_phase = phase,
+            Message::TreeScrolled(top_item) => {
+                self.look(self.state.epoch, Sight { top_item, ..self.sight });
+                return false;
+            }
+            Message::Copy(extent) => self.copy(extent),
+            Message::Download(part) => self.download(part),
+            Message::Set(settings) => self.set(settings),
+            Message::Attribute(name) => self.take_attribute(&name),
+            Message::ShowTab(tab) => {
+                self.state.tab = tab;
+                self.fill_tab();
+            }
+            Message::ShowDialog(dialog) => self.state.dialog = dialog,
+            Message::Explain => self.state.is_explained ^= true,
+            Message::TogglePanel => self.state.is_panel_open ^= true,
+            Message::DraggedOver(is_over) => {
+                return std::mem::replace(&mut self.state.is_dragged_over, is_over) != is_over;
+            }
+            Message::Fail(Some(failure)) => self.fail(failure),
+            Message::Fail(None) => self.state.failure = None,
+            Message::Toast(text) => self.toast(text),
+        }
+        true
+    }
+
+    fn view(&self, _: &Context<Self>) -> Html {
+        let (state, send) = (&self.state, &self.send);
+        let theme = if state.host_theme == Theme::Auto { state.settings.theme } else { state.host_theme };
+        let on_picked = send.reform(|event: web_sys::Event| {
+            let picker: HtmlInputElement = event.target_unchecked_into();
+            let files = js_sys::Array::from(&picker.files().into());
+            picker.set_value("");
+            Message::Open(files.into(), String::new(), None)
+        });
+        let title = state.document.as_ref().map(|document| document.source.name.clone());
+        html! {
+            <div class={classes!("app", theme.name(), state.is_panel_open.then_some("panel-open"), state.document.is_none().then_some("empty"))}>
+                { toolbar::view(state, send, &self.search_box) }
+                { notices::view(state, send) }
+                { cause::view(state, send) }
+                <div class="body">
+                    { panels::view(state, send) }
+                    <Pane frame={state.frame.clone()} epoch={state.epoch} wrap={state.settings.wrap} filter={state.filter.clone()}
+                        name={title} is_page={self.is_page()} client={self.client.clone()} send={send.clone()} />
+                    { welcome::view(state, send) }
+                </div>
+                { dialogs::view(state, send) }
+                <div class="toast" role="status">{ state.toast.clone() }</div>
+                if state.is_dragged_over { <div class="drop-cover">{ "Drop to open" }</div> }
+                <input type="file" multiple=true hidden=true ref={&self.file_picker} onchange={on_picked} />
+            </div>
+        }
+    }
+
+    fn destroy(&mut self, _: &Context<Self>) {
+        self.fetching.take().iter().for_each(AbortController::abort);
+        self.client.stop(&Refusal::Superseded);
+    }
+}
+
+impl App {
+    fn is_page(&self) -> bool {
+        self.host.has_attribute("page")
+    }
+
+    fn take_attribute(&mut self, name: &str) {
+        let value = self.host.get_attribute(name);
+        match name {
+            "theme" => self.state.host_theme = Theme::named(&value.unwrap_or_default()),
+            "goto" => self.follow(value.unwrap_or_default(), None),
+            _ => {
+                if let Some(address) = self.is_page().then(|| address::parameter("log")).flatten().or(value) {
+                    self.open_address(&address, String::new());
+                }
+            }
+        }
+    }
+
+    fn take_event(&mut self, event: Event) {
+        match event {
+            Event::Progress(progress) => self.state.progress = progress,
+            Event::Document(document) => {
+                let serial =
+                    |document: Option<&buildfold_www::protocol::Document>| document.map(|document| document.serial);
+                if serial(document.as_deref()) != serial(self.state.document.as_deref()) {
+                    self.sight = Sight { rows: self.sight.rows, ..Sight::default() };
+                    (self.state.problems, self.state.times) = (None, None);
+                    let has_shelf = document.as_ref().is_some_and(|document| document.shelf.len() > 1);
+                    if has_shelf || self.state.tab == Tab::Logs {
+                        self.state.tab = if has_shelf { Tab::Logs } else { Tab::Phases };
+                    }
+                }
+                self.state.document = document.map(Rc::from);
+                self.fill_tab();
+                self.show_title();
+            }
+            Event::Frame(epoch, frame) => (self.state.epoch, self.state.frame) = (epoch, frame.into()),
+            Event::Place(place) => self.take_place(place),
+            Event::Problems(groups) => self.state.problems = Some(groups.into()),
+            Event::Times(times) => self.state.times = Some(times.into()),
+            Event::Answer(..) => {}
+        }
+    }
+
+    fn take_place(&mut self, place: Place) {
+        let target = |fragment: &str| {
+            fragment
+                .split('&')
+                .next()
+                .filter(|first| first.starts_with('L') || first.starts_with("phase="))
+                .map(String::from)
+        };
+        let has_moved = target(&place.fragment) != target(&self.fragment);
+        if place.is_restored {
+            (self.state.query, self.state.query_fault) = (place.query, None);
+        } else if self.is_page() {
+            address::show_fragment(&place.fragment, has_moved);
+        }
+        if has_moved {
+            let [first, last] =
+                self.state.frame.mark.map_or([JsValue::NULL; 2], |(first, last)| [first.into(), last.into()]);
+            self.announce(
+                "selection",
+                &[("fragment", format!("#{}", place.fragment).into()), ("first_line", first), ("last_line", last)],
+            );
+        }
+        (self.state.filter, self.fragment) = (place.filter, place.fragment);
+    }
+
+    fn look(&mut self, epoch: u32, sight: Sight) {
+        self.sight = sight;
+        self.client.tell(Request::Look(epoch, sight));
+    }
+
+    fn fill_tab(&self) {
+        match self.state.tab {
+            Tab::Problems => self.client.tell(Request::Problems),
+            Tab::Time => self.client.tell(Request::Times),
+            Tab::Phases | Tab::Logs => {}
+        }
+    }
+
+    fn show_title(&self) {
+        let document = self.state.document.as_ref().filter(|document| document.is_complete);
+        if self.is_page() {
+            glue::document().set_title(&document.map_or("buildfold".into(), |document| {
+                let summary = &document.summary;
+                format!(
+                    "{} {} · buildfold",
+                    summary.outcome.sign(),
+                    summary.title.as_ref().unwrap_or(&document.source.name)
+                )
+            }));
+        }
+    }
+
+    fn search(&mut self, query: Query, reply: Reply) {
+        (self.state.query, self.state.query_fault) = (query.clone(), None);
+        self.ask(Request::Search(query.clone()), reply, move |reason| Message::SearchFailed(query, reason));
+    }
+
+    fn follow(&mut self, fragment: String, reply: Reply) {
+        if self.state.document.is_some() || self.state.progress.is_some() || reply.is_some() {
+            self.ask(Request::Follow(fragment), reply, |reason| {
+                Message::failure(format!("the link does not fit: {reason}"))
+            });
+        }
+    }
+
+    /// Passes the answer on to `reply`, and shows a refusal as `on_failure` says.
+    fn ask(&self, request: Request, reply: Reply, on_failure: impl FnOnce(String) -> Message + 'static) {
+        let (answer, send) = (self.client.ask(request, Vec::new()), self.send.clone());
+        yew::platform::spawn_local(async move {
+            let answer = answer.await;
+            if let Err(Refusal::Failed(reason)) = &answer {
+                send.emit(on_failure(reason.clone()));
+            }
+            reply.map(|reply| reply.send(answer));
+        });
+    }
+
+    fn set(&mut self, settings: Settings) {
+        if settings.time != self.state.settings.time {
+            self.client.tell(Request::Act(Action::Gutter(settings.time)));
+        }
+        if settings.theme != self.state.settings.theme {
+            self.state.host_theme = Theme::Auto;
+        }
+        self.state.settings = settings;
+        if !settings.save() {
+            self.toast(Some("This page has no storage, so the setting lasts only until it closes".into()));
+        }
+    }
+
+    fn fail(&mut self, failure: Failure) {
+        self.announce("error", &[("message", failure.message.as_str().into())]);
+        self.state.failure = Some(failure);
+    }
+
+    fn toast(&mut self, text: Option<String>) {
+        const SHOWN_FOR: Duration = Duration::from_secs(3);
+        if text.is_some() {
+            let send = self.send.clone();
+            yew::platform::spawn_local(async move {
+                sleep(SHOWN_FOR).await;
+                send.emit(Message::Toast(None));
+            });
+        }
+        self.state.toast = text;
+    }
+
+    /// Dispatches an event on the element, with an object of `fields` as its detail.
+    fn announce(&self, name: &str, fields: &[(&str, JsValue)]) {
+        let detail = js_sys::Object::new();
+        for (key, value) in fields {
+            js_sys::Reflect::set(&detail, &(*key).into(), value).ok();
+        }
+        self.announce_with(name, &detail);
+    }
+
+    /// Listeners run once the update is over, so that they can call the element.
+    fn announce_with(&self, name: &str, detail: &JsValue) {
+        let init = CustomEventInit::new();
+        init.set_detail(detail);
+        let (host, event) = (self.host.clone(), CustomEvent::new_with_event_init_dict(name, &init));
+        yew::platform::spawn_local(async move { drop(event.and_then(|event| host.dispatch_event(&event))) });
+    }
+}

@@ -1,0 +1,57 @@
+//! Text that leaves the page: copied, or saved as a file.
+
+use std::time::Duration;
+
+use buildfold_core::view::Extent;
+use buildfold_www::protocol::{Refusal, Request};
+use buildfold_www::thrown_message;
+use js_sys::{Array, Promise};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::future_to_promise;
+use web_sys::{Blob, HtmlAnchorElement, Url};
+
+use super::App;
+use crate::state::Message;
+use crate::{client, glue};
+
+impl App {
+    pub(super) fn copy(&self, extent: Extent) {
+        let text = self.client.ask(Request::Text(extent), Vec::new());
+        self.copy_text(&future_to_promise(async { text.await.map_err(client::thrown) }), "Copied");
+    }
+
+    pub(super) fn copy_text(&self, text: &Promise, confirmation: &'static str) {
+        let (copied, send) = (glue::copy(text), self.send.clone());
+        yew::platform::spawn_local(async move {
+            send.emit(match copied.await {
+                Ok(_) => Message::Toast(Some(confirmation.into())),
+                Err(thrown) => Message::failure(format!("cannot copy: {}", thrown_message(&thrown))),
+            });
+        });
+    }
+
+    /// Saves part of the text under a name, or else the original file.
+    pub(super) fn download(&self, part: Option<(Extent, String)>) {
+        let (request, name) =
+            part.map_or((Request::Original, None), |(extent, name)| (Request::Text(extent), Some(name)));
+        let (contents, send) = (self.client.ask(request, Vec::new()), self.send.clone());
+        yew::platform::spawn_local(async move {
+            match contents.await {
+                Ok(contents) => drop(save(&contents, name).await),
+                Err(Refusal::Failed(reason)) => send.emit(Message::failure(format!("cannot download: {reason}"))),
+                Err(Refusal::Superseded) => {}
+            }
+        });
+    }
+}
+
+async fn save(contents: &JsValue, name: Option<String>) -> Result<(), JsValue> {
+    const KEPT_FOR: Duration = Duration::from_secs(60);
+    let url = Url::create_object_url_with_blob(&Blob::new_with_blob_sequence(&Array::of1(contents))?)?;
+    let anchor: HtmlAnchorElement = glue::document().create_element("a")?.unchecked_into();
+    anchor.set_href(&url);
+    anchor.set_download(&name.unwrap_or_else(|| crate::source::name(contents)));
+    anchor.click();
+    yew::platform::time::sleep(KEPT_FOR).await;
+    Url::revoke_object_url(&url)
+}

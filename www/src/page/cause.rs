@@ -1,0 +1,62 @@
+//! The bar that names the cause, and below it why that line was chosen.
+
+use buildfold_core::summary::{Cause, Quote, Reason};
+use buildfold_core::view::Action;
+use buildfold_core::wording::{counted, grouped, shorten_paths};
+use yew::prelude::*;
+
+use crate::state::{Message, Send, State, acting, on};
+
+pub fn view(state: &State, send: &Send) -> Html {
+    let Some(document) = &state.document else { return Html::default() };
+    let (summary, Some(cause)) = (&document.summary, &document.summary.cause) else { return Html::default() };
+    let (label, place) = (summary.cause_heading(), cause.place(&document.cause_path));
+    let independent = summary.others.iter().filter(|other| other.reason == Reason::Independent).count() as u32;
+    html! {
+        <section class="cause" aria-label="Cause" key={document.serial}>
+            <div class="gist">
+                <strong class="error">{ label }</strong>
+                <button type="button" class="message" title="Go to the cause (c)" onclick={acting(send, Action::GoToCause)}>
+                    <span>{ shorten_paths(&cause.headline()) }</span>
+                </button>
+                <span class="place" title={document.cause_path.join(" › ")}>{ place }</span>
+                <button type="button" aria-pressed={state.is_explained.to_string()} onclick={on(send, || Message::Explain)}>
+                    { if independent > 0 { format!("Why? · {}", counted(independent, "more failure")) } else { "Why?".into() } }
+                </button>
+            </div>
+            if state.is_explained { { explanation(cause, &summary.others, send) } }
+        </section>
+    }
+}
+
+fn explanation(cause: &Cause, others: &[Cause], send: &Send) -> Html {
+    let quote = |quote: &Quote| {
+        html! {
+            <button type="button" class="quote" onclick={acting(send, Action::GoToLines(quote.line, quote.line))}>
+                <span class="dim">{ grouped(quote.line) }</span><code>{ &quote.text }</code>
+            </button>
+        }
+    };
+    let with_reason = |reason: Reason| -> Vec<_> {
+        others
+            .iter()
+            .filter(|other| other.reason == reason)
+            .map(|other| Quote { line: other.line, text: other.headline() })
+            .collect()
+    };
+    let lists = [
+        ("Printed by", Vec::from_iter(cause.command.clone())),
+        ("It led to", cause.chain.clone()),
+        ("Other failures", with_reason(Reason::Independent)),
+        ("Runners-up", with_reason(Reason::RunnerUp)),
+    ];
+    let list =
+        |(title, quotes): (&str, Vec<Quote>)| html! {<><dt>{ title }</dt><dd>{ for quotes.iter().map(quote) }</dd></>};
+    html! {
+        <dl class="explanation">
+            <dt>{ cause.kind.label() }</dt>
+            <dd><pre tabindex="0">{ &cause.text }</pre><p>{ cause.reason.label() }</p></dd>
+            { for lists.into_iter().filter(|(_, quotes)| !quotes.is_empty()).map(list) }
+        </dl>
+    }
+}

@@ -1,0 +1,70 @@
+//! The dialogs.
+
+use buildfold_core::view::Action;
+use web_sys::{HtmlDialogElement, HtmlInputElement};
+use yew::prelude::*;
+
+use crate::keys::BINDINGS;
+use crate::parts::{icon, icon_button};
+use crate::state::{Dialog, Message, Send, State, maybe, on};
+
+pub fn view(state: &State, send: &Send) -> Html {
+    let (title, body) = match &state.dialog {
+        None => return Html::default(),
+        Some(Dialog::Help) => ("Keyboard", help()),
+        Some(Dialog::GoToLine) => ("Go to line", go_to_line(send)),
+    };
+    html! { <Modal key={title} {title} on_close={on(send, || Message::ShowDialog(None))}>{ body }</Modal> }
+}
+
+#[derive(Properties, PartialEq)]
+struct ModalProps {
+    title: &'static str,
+    on_close: Callback<Event>,
+    children: Html,
+}
+
+/// The browser keeps the focus inside, and gives it back on closing.
+#[function_component]
+fn Modal(props: &ModalProps) -> Html {
+    let dialog = use_node_ref();
+    use_effect_with(dialog.clone(), |dialog| {
+        drop(dialog.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal()))
+    });
+    let closing = dialog.clone();
+    let close = Callback::from(move |_| closing.cast::<HtmlDialogElement>().iter().for_each(HtmlDialogElement::close));
+    html! {
+        <dialog ref={dialog} aria-label={props.title} onclose={&props.on_close}>
+            <h2>{ props.title }</h2>
+            { props.children.clone() }
+            { icon_button(icon::CLOSE, "Close", close) }
+        </dialog>
+    }
+}
+
+fn help() -> Html {
+    let others = [
+        ("Ctrl-A", "Mark every line"),
+        ("Ctrl-C", "Copy the selection or the marked lines"),
+        ("Shift-click", "On a line number: mark a range"),
+    ];
+    let keys = BINDINGS.iter().map(|&(key, meaning, _)| (key, meaning)).chain(others);
+    html! { <dl class="keys">{ for keys.map(|(key, meaning)| html! { <div><dt><kbd>{ key }</kbd></dt><dd>{ meaning }</dd></div> }) }</dl> }
+}
+
+fn go_to_line(send: &Send) -> Html {
+    let input = NodeRef::default();
+    let typed = input.clone();
+    let onsubmit = maybe(send, move |_: SubmitEvent| {
+        let text = typed.cast::<HtmlInputElement>()?.value().replace([',', 'L', ' '], "");
+        let (first, last) = text.split_once('-').unwrap_or((&text, &text));
+        Some(Message::Act(Action::GoToLines(first.parse().ok()?, last.parse().ok()?)))
+    });
+    html! {
+        <form method="dialog" {onsubmit}>
+            <input type="text" ref={input} aria-label="Line, or first and last line" placeholder="120, or 120-130" required=true
+                pattern=" *L?[0-9,]{1,11}( *- *L?[0-9,]{1,11})? *" />
+            <button class="primary">{ "Go" }</button>
+        </form>
+    }
+}

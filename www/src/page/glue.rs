@@ -1,0 +1,42 @@
+//! What `js/element.js` provides.
+
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+use web_sys::{Document, Node, Window};
+
+#[wasm_bindgen(js_namespace = glue)]
+extern "C" {
+    #[wasm_bindgen(js_name = startWorker)]
+    pub fn start_worker(on_message: &Closure<dyn Fn(String, JsValue)>, on_fault: &Closure<dyn Fn(String)>) -> Worker;
+
+    /// The node and offset at which the selection starts, then those at which it ends; empty if there is none.
+    #[wasm_bindgen(js_name = selectionEnds)]
+    pub fn selection_ends(root: &Node) -> Vec<JsValue>;
+
+    /// Puts the text that `text` resolves to on the clipboard.
+    pub fn copy(text: &Promise) -> Promise;
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// Takes the string as it is, without a copy into the module.
+    #[wasm_bindgen(js_namespace = JSON, js_name = parse)]
+    pub fn parse_json(json: &JsValue) -> JsValue;
+
+    pub type Worker;
+
+    /// Each body is a Blob or a ReadableStream.
+    #[wasm_bindgen(method, catch)]
+    pub fn send(this: &Worker, json: &str, bodies: Vec<JsValue>) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(method)]
+    pub fn stop(this: &Worker);
+}
+
+pub fn window() -> Window {
+    web_sys::window().expect("the page runs in a window")
+}
+
+pub fn document() -> Document {
+    window().document().expect("a window has a document")
+}

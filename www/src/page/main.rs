@@ -1,0 +1,74 @@
+//! The page: a Yew application that draws the frames its worker sends. This file is its face to `js/element.js`.
+
+mod address;
+mod app;
+mod cause;
+mod client;
+mod dialogs;
+mod glue;
+mod keys;
+mod listeners;
+mod notices;
+mod pane;
+mod panels;
+mod parts;
+mod settings;
+mod source;
+mod state;
+mod toolbar;
+mod welcome;
+
+use buildfold_core::view::Query;
+use buildfold_www::protocol::Refusal;
+use futures_channel::oneshot;
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
+use web_sys::{Element, HtmlElement};
+use yew::AppHandle;
+
+use app::App;
+use state::{Message, Reply};
+
+fn main() {}
+
+/// One running viewer.
+#[wasm_bindgen]
+pub struct Viewer(AppHandle<App>);
+
+#[wasm_bindgen]
+impl Viewer {
+    #[wasm_bindgen(constructor)]
+    pub fn new(host: HtmlElement, mount: Element) -> Self {
+        Self(yew::Renderer::<App>::with_root_and_props(mount, app::Props { host }).render())
+    }
+
+    pub fn open(&self, source: JsValue) -> Promise {
+        // `undefined` would stand for the sample.
+        let source = if source.is_undefined() { JsValue::NULL } else { source };
+        self.ask(|reply| Message::Open(source, String::new(), reply))
+    }
+
+    pub fn find(&self, text: String, is_regex: bool, is_case_sensitive: bool) -> Promise {
+        self.ask(|reply| Message::Search(Query { text, is_regex, is_case_sensitive }, reply))
+    }
+
+    pub fn goto(&self, fragment: String) -> Promise {
+        self.ask(|reply| Message::Follow(fragment, reply))
+    }
+
+    #[wasm_bindgen(js_name = attributeChanged)]
+    pub fn attribute_changed(&self, name: String) {
+        self.0.send_message(Message::Attribute(name));
+    }
+
+    pub fn close(self) {
+        self.0.destroy();
+    }
+
+    fn ask(&self, message: impl FnOnce(Reply) -> Message) -> Promise {
+        let (sender, receiver) = oneshot::channel();
+        self.0.send_message(message(Some(sender)));
+        future_to_promise(async { receiver.await.unwrap_or(Err(Refusal::Superseded)).map_err(client::thrown) })
+    }
+}

@@ -1,0 +1,104 @@
+//! The bars below the header: progress, what went wrong, and how the log was read.
+
+use buildfold_core::Options;
+use buildfold_core::link::Link;
+use buildfold_core::wording::size;
+use buildfold_www::protocol::{Document, Notice, Progress};
+use yew::prelude::*;
+
+use crate::parts::{button, choice, icon, icon_button, sentence};
+use crate::source::Failure;
+use crate::state::{Message, Send, State, on};
+
+const ENCODINGS: [(&str, &str); 12] = [
+    ("", "UTF-8"),
+    ("windows-1252", "Western (Latin-1)"),
+    ("windows-1250", "Central European (Windows)"),
+    ("iso-8859-2", "Central European (ISO)"),
+    ("windows-1251", "Cyrillic (Windows)"),
+    ("ibm866", "Cyrillic (DOS)"),
+    ("gb18030", "Chinese (GB)"),
+    ("big5", "Chinese (Big5)"),
+    ("shift_jis", "Japanese (Shift JIS)"),
+    ("euc-jp", "Japanese (EUC)"),
+    ("euc-kr", "Korean"),
+    ("utf-16le", "UTF-16"),
+];
+
+pub fn view(state: &State, send: &Send) -> Html {
+    html! {
+        <div class="notices">
+            { state.progress.as_ref().map(|progress| loading(progress, send)) }
+            { state.failure.as_ref().map(|failure| refusal(failure, send)) }
+            { state.document.as_ref().map(|document| reading(document, send)) }
+        </div>
+    }
+}
+
+fn loading(progress: &Progress, send: &Send) -> Html {
+    let total = progress.size.filter(|&total| total >= progress.bytes);
+    let amount = total.map_or(size(progress.bytes), |total| format!("{} of {}", size(progress.bytes), size(total)));
+    html! {
+        <div class="loading" role="status">
+            if progress.is_live {
+                <span>{ format!("Following {} · {amount}", progress.name) }</span>
+                { button("Stop", "", on(send, || Message::Stop)) }
+            } else {
+                <span>{ format!("Reading {} · {amount}", progress.name) }</span>
+                <progress aria-label="Read so far" max={total.map(|total| total.to_string())} value={total.map(|_| progress.bytes.to_string())} />
+                { button("Cancel", "", on(send, || Message::Cancel)) }
+            }
+        </div>
+    }
+}
+
+fn refusal(failure: &Failure, send: &Send) -> Html {
+    html! {
+        <div class="notice failure" role="alert">
+            <span>
+                { sentence(&failure.message) }
+                if let Some(address) = &failure.download {
+                    { " " }<a href={address.clone()} target="_blank" rel="noopener noreferrer">{ "Download the log" }</a>{ ", then drop it here." }
+                }
+            </span>
+            { icon_button(icon::CLOSE, "Dismiss", on(send, || Message::Fail(None))) }
+        </div>
+    }
+}
+
+fn reading(document: &Document, send: &Send) -> Html {
+    let (options, fragment) =
+        (document.options.clone(), Link { file: document.file.clone(), ..Link::default() }.to_string());
+    let reopen = send.reform(move |options| Message::Reopen(options, fragment.clone()));
+    let as_it_came = |label: &'static str, as_it_came: bool| {
+        let options = Options { as_it_came, ..options.clone() };
+        button(label, "link", reopen.reform(move |_| options.clone()))
+    };
+    let encodings = || {
+        let chosen = ENCODINGS.iter().position(|(label, _)| *label == options.encoding.as_deref().unwrap_or_default());
+        let options = options.clone();
+        let with =
+            move |index: usize| Options { encoding: (index > 0).then(|| ENCODINGS[index].0.into()), ..options.clone() };
+        choice("Encoding", &ENCODINGS.map(|(_, name)| name), chosen, reopen.reform(with))
+    };
+    let bar =
+        |text: String, control: Html| html! { <div class="notice" role="note"><span>{ text }</span>{ control }</div> };
+    let notice = |notice: &Notice| match notice {
+        Notice::Recovered => bar(
+            "This log had lost its line breaks; its lines were recovered.".into(),
+            as_it_came("Show the text as it came", true),
+        ),
+        Notice::WebPage => {
+            bar("This log was taken out of a saved web page.".into(), as_it_came("Show the text as it came", true))
+        }
+        Notice::InvalidBytes => {
+            bar("Some bytes are not UTF-8 and show as �. Pick the log's encoding:".into(), encodings())
+        }
+        Notice::Incomplete(reason) | Notice::Link(reason) => bar(sentence(reason), Html::default()),
+    };
+    html! {<>
+        { for document.notices.iter().map(notice) }
+        if options.as_it_came { { bar("This is the text as it came.".into(), as_it_came("Recover its lines", false)) } }
+        if options.encoding.is_some() { { bar("The log is read as:".into(), encodings()) } }
+    </>}
+}

@@ -1,0 +1,56 @@
+//! What stands around the rows: the bar with the current phase above, and the overview strip beside.
+
+use buildfold_core::view::{Action, Extent, Filter, Frame, Slice, Stop};
+use buildfold_core::wording::{counted, grouped};
+use yew::prelude::*;
+
+use super::rows;
+use crate::parts::{button, icon, icon_button};
+use crate::state::{Message, Send, acting, on};
+
+/// The current phase stays here while its lines scroll by.
+pub fn top(frame: &Frame, phase: u32, name: &str, filter: &Filter, send: &Send) -> Html {
+    let crumb = frame.crumbs.iter().find(|crumb| crumb.phase == phase);
+    let (what, file) = crumb
+        .map_or(("the log", "log.txt".into()), |crumb| ("this phase", format!("{}.txt", crumb.id.replace('/', "_"))));
+    html! {
+        <div class="crumbs">
+            if let Some(crumb) = crumb { { rows::view_header(crumb, send) } } else { <span class="name dim grow whole">{ name }</span> }
+            <span class="actions">
+                if *filter != Filter::None { { button("Show all lines", "link", acting(send, Action::Filter(Filter::None))) } }
+                { icon_button(icon::COPY, format!("Copy {what}"), on(send, move || Message::Copy(Extent::Phase(phase)))) }
+                { icon_button(icon::DOWNLOAD, format!("Download {what}"), on(send, move || Message::Download(Some((Extent::Phase(phase), file.clone()))))) }
+                if frame.tree.total > 0 {
+                    { icon_button(icon::FOLD, "Fold all", acting(send, Action::FoldAll)) }
+                    { icon_button(icon::UNFOLD, "Unfold all", acting(send, Action::UnfoldAll)) }
+                }
+            </span>
+        </div>
+    }
+}
+
+/// Offers what can be done with the marked lines.
+pub fn marked(frame: &Frame, send: &Send) -> Html {
+    let Some((first, last)) = frame.mark else { return Html::default() };
+    let label = if first == last { format!("Line {}", grouped(first)) } else { counted(last - first + 1, "line") };
+    html! {
+        <div class="marking">
+            <span class="dim">{ label }</span>
+            { button("Copy", "link", on(send, move || Message::Copy(Extent::lines((first, last))))) }
+            { icon_button(icon::CLOSE, "Take the mark away", acting(send, Action::Unmark)) }
+        </div>
+    }
+}
+
+/// For the mouse; keys step through the same things.
+pub fn overview(frame: &Frame, send: &Send) -> Html {
+    let mark = |slice: &Slice| {
+        let class = match slice.holds {
+            Stop::Error => "mark-error",
+            Stop::Warning => "mark-warning",
+            Stop::Hit | Stop::Phase => "mark-hit",
+        };
+        html! { <i {class} ~style={format!("--at:{}", slice.position)} onclick={acting(send, Action::GoToLines(slice.line, slice.line))} /> }
+    };
+    html! { <div class="overview" aria-hidden="true">{ for frame.overview.iter().map(mark) }</div> }
+}

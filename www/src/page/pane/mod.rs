@@ -1,0 +1,344 @@
+//! The log pane. Only the rows of the last frame are in the page; see `geometry` for how it scrolls.
+
+mod bars;
+mod rows;
+mod scroller;
+mod selection;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use buildfold_core::view::{Action, Extent, Filter, Frame, Row};
+use buildfold_www::geometry::Spacers;
+use buildfold_www::protocol::Request;
+use gloo_events::{EventListener, EventListenerOptions};
+use wasm_bindgen::JsCast;
+use wasm_bindgen::closure::Closure;
+use web_sys::{ClipboardEvent, Element, HtmlElement, ResizeObserver};
+use yew::prelude::*;
+
+use crate::client::Client;
+use crate::state::{self, Send};
+use crate::{glue, keys};
+use scroller::{Anchor, Scroller};
+use selection::End;
+
+#[derive(Properties)]
+pub struct Props {
+    pub frame: Rc<Frame>,
+    pub epoch: u32,
+    pub wrap: bool,
+    pub filter: Filter,
+    /// The log's name, if one is open.
+    pub name: Option<String>,
+    pub is_page: bool,
+    pub client: Rc<Client>,
+    pub send: Send,
+}
+
+pub struct Pane {
+    element: NodeRef,
+    rows: NodeRef,
+    /// What is on screen, which lags behind the properties during an update.
+    drawn: Rc<Frame>,
+    epoch: u32,
+    /// Rows out of sight in which the selection ends, in order.
+    pinned: Vec<End>,
+    /// The place to keep through the update under way.
+    anchor: Option<Anchor>,
+    /// Where the pane itself last scrolled to; any other position is the reader's doing.
+    own_top: f64,
+    /// Keeps the pane from snapping left when its widest row scrolls away.
+    min_width: f64,
+    phase: u32,
+    /// The line number that was last clicked without shift.
+    clicked: Option<u32>,
+    /// A copy event cannot wait, so the selected text is fetched ahead of it.
+    fetched: Option<(Extent, String)>,
+    resizes: Option<(ResizeObserver, Closure<dyn Fn()>)>,
+    _copies: EventListener,
+}
+
+pub enum Message {
+    Scrolled,
+    Resized,
+    Redraw,
+    Clicked(MouseEvent),
+    Key(KeyboardEvent),
+    Selected,
+    Fetched(Extent, String),
+}
+
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.frame, &other.frame)
+            && (self.wrap, &self.filter, &self.name) == (other.wrap, &other.filter, &other.name)
+    }
+}
+
+impl Component for Pane {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        let (scope, send, is_page) = (context.link().clone(), context.props().send.clone(), context.props().is_page);
+        let copies = EventListener::new_with_options(
+            &glue::document(),
+            "copy",
+            EventListenerOptions::enable_prevent_default(),
+            move |event| {
+                let unfetched = scope.get_component().and_then(|pane| pane.copy(event.unchecked_ref(), is_page));
+                unfetched.into_iter().for_each(|extent| send.emit(state::Message::Copy(extent)));
+            },
+        );
+        Self {
+            element: NodeRef::default(),
+            rows: NodeRef::default(),
+            drawn: context.props().frame.clone(),
+            epoch: 0,
+            pinned: Vec::new(),
+            anchor: None,
+            own_top: 0.0,
+            min_width: 0.0,
+            phase: 0,
+            clicked: None,
+            fetched: None,
+            resizes: None,
+            _copies: copies,
+        }
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let props = context.props();
+        match message {
+            Message::Scrolled | Message::Resized => return self.report(props, matches!(message, Message::Scrolled)),
+            Message::Clicked(event) => drop(self.click(&event, &props.send)),
+            // The browser animates these, and would be interrupted by each frame on the way.
+            Message::Key(event) => match (&*event.key(), self.scroller()) {
+                ("Home", Some(scroller)) => scroller.scroll_to(0.0),
+                ("End", Some(scroller)) => scroller.scroll_to(scroller.element.scroll_height().into()),
+                _ => {}
+            },
+            Message::Redraw => return true,
+            Message::Selected => self.fetch_selection(context),
+            Message::Fetched(extent, text) => self.fetched = Some((extent, text)),
+        }
+        false
+    }
+
+    fn changed(&mut self, context: &Context<Self>, before: &Props) -> bool {
+        let frame = &context.props().frame;
+        // Measuring makes the browser lay the old rows out, which a jump has no use for.
+        let is_placed_anew = !Rc::ptr_eq(frame, &self.drawn)
+            && frame.jump.is_some_and(|jump| jump.place != buildfold_core::view::Place::Kept);
+        self.anchor =
+            self.anchor.or_else(|| self.scroller().filter(|_| !is_placed_anew).map(|scroller| scroller.anchor()));
+        let window = frame.first_row..frame.first_row + frame.rows.len() as u32;
+        let is_same_rows = frame.total_rows >= self.drawn.total_rows && context.props().epoch == self.epoch;
+        let mut pinned: Vec<_> = is_same_rows.then(|| self.selection()).flatten().into_iter().flatten().collect();
+        pinned.retain(|end| {
+            !window.contains(&end.row_index) && frame.rows.iter().all(|row| rows::key(row) != rows::key(&end.row))
+        });
+        pinned.dedup_by_key(|end| end.row_index);
+        if before.name != context.props().name || is_placed_anew || context.props().wrap {
+            (self.min_width, self.fetched) = (0.0, None);
+        }
+        (self.drawn, self.pinned) = (frame.clone(), pinned);
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let (props, scope, frame) = (context.props(), context.link(), &*self.drawn);
+        let spacers = Spacers::around(frame);
+        let window = frame.first_row..frame.first_row + frame.rows.len() as u32;
+        let time_width = frame
+            .rows
+            .iter()
+            .filter_map(|row| if let Row::Line(line) = row { line.time.as_ref() } else { None })
+            .map(String::len)
+            .max();
+        let widths = format!(
+            "--digits:{};--time:{}",
+            frame.line_count.max(100).ilog10() + 1,
+            time_width.map_or(0, |width| width.max(5) + 2)
+        );
+        let onkeydown = scope.batch_callback(|event: KeyboardEvent| {
+            matches!(&*event.key(), "Home" | "End").then(|| {
+                event.prevent_default();
+                Message::Key(event)
+            })
+        });
+        html! {
+            <main class="pane" inert={props.name.is_none()}>
+                { bars::top(frame, self.phase, props.name.as_deref().unwrap_or_default(), &props.filter, &props.send) }
+                <div class={classes!("scroller", props.wrap.then_some("wrap"))} ref={&self.element} ~style={widths} tabindex="0" role="region" aria-label="Log"
+                    onscroll={scope.callback(|_| Message::Scrolled)} onclick={scope.callback(Message::Clicked)}
+                    onmouseup={scope.callback(|_| Message::Selected)} {onkeydown}>
+                    <div ~style={format!("height:{}px;width:{}px", spacers.above as u32, self.min_width as u32)} />
+                    <div class="rows" ref={&self.rows}>
+                        { for self.drawn_rows().into_iter().map(|(index, row)| rows::view(row, frame.mark, !window.contains(&index), &props.send)) }
+                    </div>
+                    <div ~style={format!("height:{}px", spacers.below as u32)} />
+                </div>
+                { bars::overview(frame, &props.send) }
+                { bars::marked(frame, &props.send) }
+            </main>
+        }
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, is_first: bool) {
+        /// After a jump the margin rows are asked for only once the rows in sight have been painted.
+        const MARGIN_DELAY: Duration = Duration::from_millis(60);
+        let (props, anchor) = (context.props(), self.anchor.take());
+        let jump = self.drawn.jump.filter(|_| self.epoch != props.epoch);
+        self.epoch = props.epoch;
+        let Some(scroller) = self.scroller() else { return };
+        if is_first {
+            let on_resize = context.link().callback(|()| Message::Resized);
+            let on_resize = Closure::<dyn Fn()>::new(move || on_resize.emit(()));
+            let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).expect("every browser has one");
+            observer.observe(&scroller.element);
+            self.resizes = Some((observer, on_resize));
+            return;
+        }
+        let top_before = anchor.map(|_| scroller.top());
+        match (jump, anchor) {
+            (Some(jump), _) => {
+                scroller.jump(jump, anchor.unwrap_or(Anchor { row: 0, fraction: 0.0, wants_end: false }))
+            }
+            (None, Some(anchor)) => scroller.restore(anchor),
+            (None, None) => return,
+        }
+        let top = scroller.top();
+        if props.is_page
+            && props.name.is_some()
+            && glue::document().active_element().is_none_or(|active| active.tag_name() == "BODY")
+        {
+            scroller.element.focus().ok();
+        }
+        if top_before != Some(top) {
+            self.own_top = top;
+        }
+        if self.find_phase(props) {
+            context.link().send_message(Message::Redraw);
+        }
+        if jump.is_some() {
+            context.link().send_future(async {
+                yew::platform::time::sleep(MARGIN_DELAY).await;
+                Message::Resized
+            });
+        } else if anchor.is_some() {
+            context.link().send_message(Message::Resized);
+        }
+    }
+
+    fn destroy(&mut self, _: &Context<Self>) {
+        self.resizes.iter().for_each(|(observer, _)| observer.disconnect());
+    }
+}
+
+impl Pane {
+    fn scroller(&self) -> Option<Scroller<'_>> {
+        let pinned_above = self.pinned.iter().filter(|end| end.row_index < self.drawn.first_row).count() as u32;
+        Some(Scroller { element: self.element.cast()?, rows: self.rows.cast()?, frame: &self.drawn, pinned_above })
+    }
+
+    /// The rows in the page, in order, with their indices.
+    fn drawn_rows(&self) -> Vec<(u32, &Row)> {
+        let mut rows: Vec<_> = (self.drawn.first_row..).zip(&self.drawn.rows).collect();
+        for end in &self.pinned {
+            rows.insert(rows.partition_point(|&(index, _)| index < end.row_index), (end.row_index, &end.row));
+        }
+        rows
+    }
+
+    /// Tells the worker what is in sight. Returns whether the pane must be drawn again.
+    fn report(&mut self, props: &Props, has_scrolled: bool) -> bool {
+        let Some(scroller) = self.scroller() else { return false };
+        let (anchor, rows, top) = (scroller.anchor(), scroller.rows_in_sight(), scroller.top());
+        let left = scroller.element.scroll_left() as f64;
+        self.min_width = if left > 0.0 { left + f64::from(scroller.element.client_width()) } else { 0.0 };
+        let by_reader = has_scrolled && (top - self.own_top).abs() > 2.0;
+        // The scroll event of the pane's own jump must not bring the margin rows forward.
+        if has_scrolled && !by_reader {
+            return false;
+        }
+        if by_reader {
+            self.own_top = f64::NEG_INFINITY;
+        }
+        let has_changed = self.find_phase(props);
+        props.send.emit(state::Message::Scrolled { epoch: self.epoch, top_row: anchor.row, rows, by_reader });
+        has_changed
+    }
+
+    /// Finds the phase of the top row. Returns whether it is another than before.
+    fn find_phase(&mut self, props: &Props) -> bool {
+        let top =
+            self.scroller().map(|scroller| scroller.anchor().row).and_then(|row| row.checked_sub(self.drawn.first_row));
+        let phase = match top.and_then(|index| self.drawn.rows.get(index as usize)) {
+            Some(Row::Line(line)) => line.phase,
+            Some(Row::Gap(gap)) => gap.phase,
+            Some(Row::Header(header)) if props.filter == Filter::None => header.parent,
+            Some(Row::Header(_)) => 0,
+            None if self.drawn.rows.is_empty() => 0,
+            None => self.phase,
+        };
+        let has_changed = std::mem::replace(&mut self.phase, phase) != phase;
+        if has_changed {
+            props.send.emit(state::Message::Entered(phase));
+        }
+        has_changed
+    }
+
+    /// A click on a line number marks the line; with shift, the range from the last one.
+    fn click(&mut self, event: &MouseEvent, send: &Send) -> Option<()> {
+        let line = event.target_dyn_into::<Element>()?.get_attribute("data-number")?.parse().ok()?;
+        let marked = self.drawn.mark.filter(|_| event.shift_key());
+        let from =
+            marked.map(|(first, last)| self.clicked.filter(|clicked| [first, last].contains(clicked)).unwrap_or(first));
+        self.clicked = from.or(Some(line));
+        glue::window().get_selection().ok()??.remove_all_ranges().ok();
+        send.emit(state::Message::Act(Action::Mark(from.unwrap_or(line), line)));
+        Some(())
+    }
+
+    fn selection(&self) -> Option<[End; 2]> {
+        selection::ends(&self.rows.cast::<Element>()?, &self.drawn_rows())
+    }
+
+    fn fetch_selection(&self, context: &Context<Self>) {
+        const MAX_LINES_AHEAD: u32 = 50_000;
+        let extent = selection::extent(self.selection().as_ref(), &self.drawn);
+        if let Some(extent @ Extent::Between(from, to)) = extent
+            && from.0.abs_diff(to.0) < MAX_LINES_AHEAD
+        {
+            let text = context.props().client.ask(Request::Text(extent.clone()), Vec::new());
+            context.link().send_future_batch(async {
+                text.await.ok().and_then(|text| text.as_string()).map(|text| Message::Fetched(extent, text))
+            });
+        }
+    }
+
+    /// Fills a copy event if it is the pane's and the text is at hand; returns what to copy if it is not at hand.
+    fn copy(&self, event: &ClipboardEvent, is_page: bool) -> Option<Extent> {
+        let (ends, element) = (self.selection(), self.element.cast::<Element>()?);
+        let has_other_selection = ends.is_none() && glue::window().get_selection().ok()??.type_() == "Range";
+        let is_own = ends.is_some() || is_page || element.matches(":focus-within").ok()?;
+        if keys::is_in_field(event) || has_other_selection || !is_own {
+            return None;
+        }
+        let extent = selection::extent(ends.as_ref(), &self.drawn)?;
+        let Some((_, text)) = self.fetched.as_ref().filter(|(fetched, _)| *fetched == extent) else {
+            return Some(extent);
+        };
+        event.clipboard_data()?.set_data("text/plain", text).ok();
+        event.prevent_default();
+        None
+    }
+}
+
+/// Moves the focus from `inside`, anywhere in the viewer, to the log.
+pub fn focus(inside: &Element) {
+    let scroller = inside.closest(".app").ok().flatten().and_then(|app| app.query_selector(".scroller").ok()?);
+    scroller.map(|scroller| scroller.unchecked_into::<HtmlElement>().focus());
+}

@@ -1,0 +1,120 @@
+//! Draws one row. Log text only ever becomes a text node.
+
+use buildfold_core::view::{Action, DRAWN_BYTES, GapReason, GapRow, Header, LineRow, Role, Row, Span};
+use buildfold_core::wording::{counted, duration, size};
+use yew::prelude::*;
+
+use crate::parts::{button, counts, icon, icon_button, status};
+use crate::state::{Send, acting};
+
+/// How many lines "more" takes out of a gap.
+const STEP_LINES: u32 = 20;
+
+/// A row that `is_pinned` is out of sight, and stays in the page only because the selection ends in it.
+pub fn view(row: &Row, mark: Option<(u32, u32)>, is_pinned: bool, send: &Send) -> Html {
+    let pinned = is_pinned.then_some("pinned");
+    match row {
+        Row::Line(line) => view_line(
+            line,
+            classes!(pinned, mark.filter(|(first, last)| (*first..=*last).contains(&line.number)).map(|_| "marked")),
+            send,
+        ),
+        Row::Gap(gap) => {
+            html! { <div key={key(row)} class={classes!("row", "gap", pinned)}>{ view_gap(gap, send) }</div> }
+        }
+        Row::Header(header) => html! {
+            <div key={key(row)} class={classes!("row", "head", pinned, header.is_marked.then_some("marked"))}>{ view_header(header, send) }</div>
+        },
+    }
+}
+
+/// Stays the same while a row stays in the page, so that its nodes, and a selection in them, do too.
+pub fn key(row: &Row) -> String {
+    match row {
+        Row::Line(line) => line.number.to_string(),
+        Row::Gap(gap) => format!("g{}", gap.first),
+        Row::Header(header) => format!("h{}-{}", header.phase, header.first_line),
+    }
+}
+
+pub fn view_header(header: &Header, send: &Send) -> Html {
+    let (title, outer) = header.path.split_last().expect("a path ends in the phase's own title");
+    let facts = [Some(counted(header.lines, "line")), header.seconds.map(duration)];
+    html! {
+        <button type="button" class="phase" aria-expanded={header.is_open.to_string()} ~style={format!("--depth:{}", header.depth)}
+            data-phase={header.id.clone()} onclick={acting(send, Action::Toggle(header.phase))}>
+            <span class="twisty" aria-hidden="true" />
+            { status(header.status) }
+            if !outer.is_empty() { <span class="name outer">{ format!("{} ›", outer.join(" › ")) }</span> }
+            <span class="name title">{ title }</span>
+            { counts(header) }
+            <span class="grow" />
+            <span class="dim took">{ facts.into_iter().flatten().collect::<Vec<_>>().join(" · ") }</span>
+        </button>
+    }
+}
+
+fn view_gap(gap: &GapRow, send: &Send) -> Html {
+    let lines = counted(gap.count, "line");
+    let text = match gap.reason {
+        GapReason::Quiet => format!("⋯ {lines} without problems: "),
+        GapReason::Noise => format!("⋯ {lines} of routine output: "),
+        GapReason::Filtered => format!("⋯ {lines} hidden by the filter: "),
+    };
+    let reveal = |label: &'static str, first: u32, count: u32| {
+        button(label, "link", acting(send, Action::Reveal { first, count }))
+    };
+    html! {
+        <span>
+            { text }{ reveal("show all", gap.first, gap.count) }
+            if gap.count > 2 * STEP_LINES {
+                { ", " }{ reveal("the first 20", gap.first, STEP_LINES) }
+                { " or " }{ reveal("the last 20", gap.first + gap.count - STEP_LINES, STEP_LINES) }
+            }
+        </span>
+    }
+}
+
+fn view_line(line: &LineRow, mut class: Classes, send: &Send) -> Html {
+    class.push(match line.role {
+        Role::Text => "row line",
+        Role::Warning => "row line has-warning",
+        Role::Error => "row line has-error",
+        Role::Cause => "row line is-cause",
+    });
+    let (number, (before, after)) = (line.number, line.undrawn);
+    let pan = |label: String, start: u32| button(label, "link pan", acting(send, Action::Pan(number, start)));
+    let step = DRAWN_BYTES as u32;
+    html! {
+        <div key={number} {class} data-line={number.to_string()}>
+            <span class="gutter" data-number={number.to_string()} data-time={line.time.clone()} title={(!line.margin.is_empty()).then(|| line.margin.clone())}>
+                if let Some(is_spread) = line.is_spread {
+                    { icon_button(icon::LIST, if is_spread { "Show as one row" } else { "Show one argument to a row" }, acting(send, Action::Spread(number))) }
+                }
+            </span>
+            if before > 0 { { pan(format!("⋯ {} before", size(before.into())), before.saturating_sub(step)) } }
+            <span class={classes!("text", (line.is_spread == Some(true)).then_some("spread"))} data-start={(before > 0).then(|| before.to_string())}>
+                { for line.spans.iter().map(view_span) }
+            </span>
+            if after > 0 {
+                { pan(format!("⋯ {} more", size(after.into())), before + step) }
+                { pan("end".into(), u32::MAX) }
+            }
+        </div>
+    }
+}
+
+fn view_span(span: &Span) -> Html {
+    let (text, class) = (span.text.clone(), (!span.class.is_empty()).then(|| span.class.clone()));
+    let content = if class.is_none() && span.style.is_empty() {
+        html! { { text } }
+    } else {
+        html! { <span {class} ~style={span.style.clone()}>{ text }</span> }
+    };
+    match &span.link {
+        Some(link) => {
+            html! { <a href={link.clone()} target="_blank" rel="noopener noreferrer" tabindex="-1" draggable="false">{ content }</a> }
+        }
+        None => content,
+    }
+}

@@ -1,0 +1,81 @@
+//! The side panel and its tabs.
+
+mod phases;
+mod problems;
+mod time;
+
+use buildfold_core::link::Link;
+use buildfold_core::wording::grouped;
+use buildfold_www::protocol::{Document, Listing};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use crate::parts::status;
+use crate::state::{Message, Send, State, Tab, maybe, on};
+
+pub fn view(state: &State, send: &Send) -> Html {
+    let Some(document) = &state.document else { return Html::default() };
+    let problems = document.summary.errors + document.summary.warnings;
+    let mut tabs = vec![
+        (Tab::Phases, "Phases".to_owned()),
+        (Tab::Problems, format!("Problems {}", grouped(problems))),
+        (Tab::Time, "Time".into()),
+    ];
+    tabs.extend((document.shelf.len() > 1).then(|| (Tab::Logs, format!("Logs {}", document.shelf.len()))));
+    let label = tabs.iter().find(|(tab, _)| *tab == state.tab).map(|(_, label)| label.clone());
+    let tab = |(tab, label): (Tab, String)| {
+        html! {
+            <button type="button" role="tab" aria-selected={(tab == state.tab).to_string()} tabindex={if tab == state.tab { "0" } else { "-1" }}
+                onclick={on(send, move || Message::ShowTab(tab))}>{ label }</button>
+        }
+    };
+    let onscroll = maybe(send, |event: Event| {
+        let panel: HtmlElement = event
+            .target_dyn_into()
+            .filter(|panel: &HtmlElement| panel.query_selector("[role=tree]").is_ok_and(|tree| tree.is_some()))?;
+        Some(Message::TreeScrolled((panel.scroll_top() as f64 / buildfold_www::geometry::HEADER_PX) as u32))
+    });
+    html! {
+        <aside class="side" aria-label="Outline">
+            <div class="tabs" role="tablist" onkeydown={move_among_tabs}>{ for tabs.into_iter().map(tab) }</div>
+            <div class="panel" role="tabpanel" aria-label={label} key={format!("{}-{}", document.serial, state.tab as u8)} {onscroll}>{
+                match state.tab {
+                    Tab::Phases => phases::view(state, document, send),
+                    Tab::Problems => state.problems.as_ref().map(|groups| problems::view(groups, send)).unwrap_or_default(),
+                    Tab::Time => state.times.as_ref().map(|times| time::view(times, send)).unwrap_or_default(),
+                    Tab::Logs => document.shelf.iter().map(|listing| log(listing, document, send)).collect(),
+                }
+            }</div>
+        </aside>
+    }
+}
+
+fn move_among_tabs(event: KeyboardEvent) {
+    let tab: HtmlElement = event.target_unchecked_into();
+    let next = match &*event.key() {
+        "ArrowLeft" => tab.previous_element_sibling(),
+        "ArrowRight" => tab.next_element_sibling(),
+        _ => None,
+    };
+    if let Some(next) = next.map(JsCast::unchecked_into::<HtmlElement>) {
+        next.focus().ok();
+        next.click();
+    }
+}
+
+fn log(listing: &Listing, document: &Document, send: &Send) -> Html {
+    let (options, fragment) =
+        (document.options.clone(), Link { file: Some(listing.name.clone()), ..Link::default() }.to_string());
+    html! {
+        <button type="button" class="entry" aria-current={(document.file.as_ref() == Some(&listing.name)).to_string()}
+            onclick={on(send, move || Message::Reopen(options.clone(), fragment.clone()))}>
+            { status(listing.outcome) }
+            <span class="grow"><span class="name" title={listing.name.clone()}>{ &listing.name }</span><span class="name dim">{ listing.cause.clone() }</span></span>
+        </button>
+    }
+}
+
+pub fn nothing(text: &'static str) -> Html {
+    html! { <p class="nothing dim">{ text }</p> }
+}

@@ -1,0 +1,56 @@
+//! What the reader has chosen, remembered where the browser has storage.
+
+use buildfold_core::view::Gutter;
+use serde::{Deserialize, Serialize};
+
+use crate::glue;
+
+const KEY: &str = "buildfold.settings";
+
+/// Stored by users: a field may be added, but none renamed.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub theme: Theme,
+    pub wrap: bool,
+    pub time: Gutter,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Theme {
+    #[default]
+    Auto,
+    Light,
+    Dark,
+}
+
+impl Settings {
+    pub fn load() -> Self {
+        let stored = glue::window().local_storage().ok().flatten().and_then(|storage| storage.get_item(KEY).ok()?);
+        stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+    }
+
+    /// Returns whether they will be remembered.
+    pub fn save(&self) -> bool {
+        let storage = glue::window().local_storage().ok().flatten();
+        storage.is_some_and(|storage| storage.set_item(KEY, &buildfold_www::protocol::encode(self)).is_ok())
+    }
+}
+
+impl Theme {
+    pub const ALL: [(Self, &str); 3] = [(Self::Auto, "System"), (Self::Light, "Light"), (Self::Dark, "Dark")];
+
+    /// Its CSS class, and its value in the `theme` attribute.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Light => "light",
+            Self::Dark => "dark",
+        }
+    }
+
+    pub fn named(name: &str) -> Self {
+        [Self::Light, Self::Dark].into_iter().find(|theme| theme.name() == name).unwrap_or_default()
+    }
+}

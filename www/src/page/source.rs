@@ -1,0 +1,108 @@
+//! Turns whatever a reader or a script hands over into something that the worker can read.
+
+use buildfold_www::protocol::Source;
+use js_sys::Array;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{
+    AbortSignal, Blob, File, FileList, ReadableStream, ReferrerPolicy, RequestCredentials, RequestInit, Response, Url,
+};
+
+use crate::glue;
+
+/// Why a source cannot be read.
+#[derive(Clone, PartialEq)]
+pub struct Failure {
+    pub message: String,
+    /// An address that the reader may be able to download from, and then drop the file.
+    pub download: Option<String>,
+}
+
+/// Each source, with its Blob or ReadableStream.
+pub type Sources = Vec<(Source, JsValue)>;
+
+/// What to call a source before it has been fetched.
+pub fn name(source: &JsValue) -> String {
+    let first =
+        source.dyn_ref::<FileList>().and_then(|files| files.item(0)).or_else(|| source.dyn_ref::<File>().cloned());
+    let address = source.dyn_ref::<Url>().map(Url::href).or_else(|| source.dyn_ref::<Response>().map(Response::url));
+    let last_segment = |url: Url| {
+        let segment = url
+            .pathname()
+            .rsplit('/')
+            .find(|segment| !segment.is_empty())
+            .map(String::from)
+            .unwrap_or_else(|| url.host());
+        js_sys::decode_uri_component(&segment).map_or(segment, Into::into)
+    };
+    let in_address = address
+        .filter(|address| address.starts_with("http"))
+        .and_then(|address| Url::new(&address).ok())
+        .map(last_segment);
+    first.map(|file| file.name()).or(in_address).unwrap_or_else(|| "the log".into())
+}
+
+pub async fn resolve(source: &JsValue, signal: &AbortSignal) -> Result<Sources, Failure> {
+    if source.is_instance_of::<FileList>() || Array::is_array(source) {
+        return Array::from(source).iter().map(|file| local(&file)).collect();
+    }
+    let response = match source.dyn_ref::<Url>() {
+        Some(url) => fetch(url, signal).await?,
+        None if source.is_instance_of::<Response>() => source.clone().unchecked_into(),
+        None => return Ok(vec![local(source)?]),
+    };
+    // A redirect may lead to a signed address, which must not end up in links.
+    let url =
+        Some(source.dyn_ref::<Url>().map_or_else(|| response.url(), Url::href)).filter(|url| url.starts_with("http"));
+    if !response.ok() {
+        let status = format!("{} {}", response.status(), response.status_text());
+        let download = url.filter(|_| matches!(response.status(), 401 | 403));
+        return Err(Failure { message: format!("the server answered {}", status.trim()), download });
+    }
+    let size = response.headers().get("content-length").ok().flatten().and_then(|length| length.parse().ok());
+    let body = response.body().map_or_else(|| text_blob(&"".into()), Into::into);
+    Ok(vec![(Source { name: name(source), size, url }, body)])
+}
+
+fn local(source: &JsValue) -> Result<(Source, JsValue), Failure> {
+    let body = if source.is_string() { text_blob(source) } else { source.clone() };
+    let size = body.dyn_ref::<Blob>().map(|blob| blob.size() as u64);
+    if size.is_none() && !body.is_instance_of::<ReadableStream>() {
+        let message = "a source must be a File, Blob, URL object, Response, ReadableStream or text".into();
+        return Err(Failure { message, download: None });
+    }
+    Ok((Source { name: name(source), size, url: None }, body))
+}
+
+async fn fetch(url: &Url, signal: &AbortSignal) -> Result<Response, Failure> {
+    let is_web = matches!(&*url.protocol(), "http:" | "https:");
+    if !is_web && !matches!(&*url.protocol(), "blob:" | "data:") {
+        return Err(Failure { message: "only http and https addresses can be loaded".into(), download: None });
+    }
+    let request = RequestInit::new();
+    request.set_credentials(RequestCredentials::SameOrigin);
+    request.set_referrer_policy(ReferrerPolicy::NoReferrer);
+    request.set_signal(Some(signal));
+    let location = glue::window().location();
+    glue::window().fetch_with_str_and_init(&url.href(), &request).await.map(JsCast::unchecked_into).map_err(|_| {
+        let message = if !url.username().is_empty() {
+            "a browser does not fetch an address with a user name or password in it"
+        } else if url.protocol() == "http:" && location.protocol().is_ok_and(|own| own == "https:") {
+            "a page served over https may not fetch from http"
+        } else if location.origin().is_ok_and(|own| own == url.origin()) {
+            "the server could not be reached"
+        } else {
+            "its server could not be reached or, more likely, does not let other sites read it (CORS)"
+        };
+        Failure { message: message.into(), download: is_web.then(|| url.href()) }
+    })
+}
+
+fn text_blob(text: &JsValue) -> JsValue {
+    Blob::new_with_str_sequence(&Array::of1(text)).expect("a string is a valid part").into()
+}
+
+/// Reads an address as a link on this page would.
+pub fn url(address: &str) -> Result<Url, String> {
+    let base = glue::document().base_uri().ok().flatten().unwrap_or_default();
+    Url::new_with_base(address, &base).map_err(|_| format!("{address:?} is not an address"))
+}

@@ -1,0 +1,122 @@
+//! All that the page draws from, and the messages that change it.
+
+use std::rc::Rc;
+
+use buildfold_core::Options;
+use buildfold_core::view::{Action, Extent, Filter, Frame, Group, Query, Times};
+use buildfold_www::protocol::{Document, Event, Progress};
+use futures_channel::oneshot;
+use wasm_bindgen::JsValue;
+use yew::Callback;
+
+use crate::client::Answer;
+use crate::settings::{Settings, Theme};
+use crate::source::Failure;
+
+#[derive(Default)]
+pub struct State {
+    pub document: Option<Rc<Document>>,
+    pub frame: Rc<Frame>,
+    pub epoch: u32,
+    pub progress: Option<Progress>,
+    /// Why the last thing that was asked for did not work.
+    pub failure: Option<Failure>,
+    /// A confirmation that goes away by itself.
+    pub toast: Option<String>,
+    pub settings: Settings,
+    /// The theme that the embedding page asks for.
+    pub host_theme: Theme,
+    pub query: Query,
+    /// Why the query is no valid regex.
+    pub query_fault: Option<String>,
+    pub filter: Filter,
+    pub tab: Tab,
+    pub problems: Option<Rc<Vec<Group>>>,
+    pub times: Option<Rc<Times>>,
+    pub dialog: Option<Dialog>,
+    /// Whether the reasons for the cause show.
+    pub is_explained: bool,
+    pub is_dragged_over: bool,
+    /// On a narrow screen, whether the side panel covers the log.
+    pub is_panel_open: bool,
+    /// The phase at the top of the log pane.
+    pub current_phase: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Tab {
+    #[default]
+    Phases,
+    Problems,
+    Time,
+    Logs,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Dialog {
+    Help,
+    GoToLine,
+}
+
+pub type Reply = Option<oneshot::Sender<Answer>>;
+pub type Send = Callback<Message>;
+
+pub enum Message {
+    Events(Vec<Event>),
+    Fault(String),
+    /// Opens a source at a fragment; `undefined` is the sample.
+    Open(JsValue, String, Reply),
+    /// Opens the same source again, with these options, at a fragment.
+    Reopen(Options, String),
+    Opened(u32, Result<JsValue, Option<Failure>>, Reply),
+    PickFile,
+    Cancel,
+    Stop,
+    Act(Action),
+    Search(Query, Reply),
+    SearchFailed(Query, String),
+    FocusSearch,
+    Follow(String, Reply),
+    Scrolled {
+        epoch: u32,
+        top_row: u32,
+        rows: u32,
+        by_reader: bool,
+    },
+    /// Another phase has come to the top of the log pane.
+    Entered(u32),
+    TreeScrolled(u32),
+    Copy(Extent),
+    Download(Option<(Extent, String)>),
+    Set(Settings),
+    Attribute(String),
+    ShowTab(Tab),
+    ShowDialog(Option<Dialog>),
+    TogglePanel,
+    Explain,
+    DraggedOver(bool),
+    Fail(Option<Failure>),
+    Toast(Option<String>),
+}
+
+impl Message {
+    pub fn failure(message: impl Into<String>) -> Self {
+        Self::Fail(Some(Failure { message: message.into(), download: None }))
+    }
+}
+
+/// A handler for any event that sends what `message` makes.
+pub fn on<E: 'static>(send: &Send, message: impl Fn() -> Message + 'static) -> Callback<E> {
+    send.reform(move |_| message())
+}
+
+/// A handler for any event that asks for `action`.
+pub fn acting<E: 'static>(send: &Send, action: Action) -> Callback<E> {
+    on(send, move || Message::Act(action.clone()))
+}
+
+/// A handler that sends a message only for some events.
+pub fn maybe<E: 'static>(send: &Send, message: impl Fn(E) -> Option<Message> + 'static) -> Callback<E> {
+    let send = send.clone();
+    Callback::from(move |event| message(event).into_iter().for_each(|message| send.emit(message)))
+}

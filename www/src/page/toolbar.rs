@@ -1,0 +1,161 @@
+//! The header: outcome and package on the left; search, filter and the menu on the right.
+
+use buildfold_core::view::{Action, Filter, Gutter, Hits, Query, Stop};
+use buildfold_core::wording::{counted, grouped};
+use buildfold_www::protocol::Document;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, HtmlInputElement};
+use yew::prelude::*;
+
+use crate::parts::{button, choice, icon, icon_button, status_class, toggle};
+use crate::settings::{Settings, Theme};
+use crate::state::{Dialog, Message, Send, State, acting, maybe, on};
+
+pub fn view(state: &State, send: &Send, search_box: &NodeRef) -> Html {
+    let settings = state.settings;
+    html! {
+        <header class="toolbar">
+            if let Some(document) = &state.document {
+                <div class="subject">{ subject(document) }</div>
+                <div class="tools">
+                    <span class="narrow">{ toggle("Phases", "Phases, problems and times", state.is_panel_open, on(send, || Message::TogglePanel)) }</span>
+                    { search(state, send, search_box) }
+                    { filter(state, send) }
+                    { toggle("Wrap", "Wrap long lines (r)", settings.wrap, on(send, move || Message::Set(Settings { wrap: !settings.wrap, ..settings }))) }
+                    { menu(state, send) }
+                </div>
+            } else {
+                <div class="subject"><h1>{ "buildfold" }</h1></div>
+                <div class="tools">{ menu(state, send) }</div>
+            }
+        </header>
+    }
+}
+
+fn subject(document: &Document) -> Html {
+    let (summary, facts) = (&document.summary, document.summary.facts().join(" · "));
+    html! {<>
+        if document.is_complete {
+            <span class={classes!("badge", status_class(summary.outcome))}>{ format!("{} {}", summary.outcome.sign(), summary.outcome.label()) }</span>
+        } else {
+            <span class="badge dim">{ "Reading…" }</span>
+        }
+        <h1 title={document.source.name.clone()}>{ summary.title.as_ref().unwrap_or(&document.source.name) }</h1>
+        <span class="facts" title={facts.clone()}>{ facts }</span>
+    </>}
+}
+
+fn search(state: &State, send: &Send, search_box: &NodeRef) -> Html {
+    let query = &state.query;
+    let with = |change: fn(&mut Query)| {
+        let mut query = query.clone();
+        change(&mut query);
+        on(send, move || Message::Search(query.clone(), None))
+    };
+    let (typed, cleared) = (query.clone(), Query { text: String::new(), ..query.clone() });
+    let oninput = send.reform(move |event: InputEvent| {
+        Message::Search(
+            Query { text: event.target_unchecked_into::<HtmlInputElement>().value(), ..typed.clone() },
+            None,
+        )
+    });
+    let onkeydown = maybe(send, move |event: KeyboardEvent| match &*event.key() {
+        "Enter" if event.shift_key() => Some(Message::Act(Action::Previous(Stop::Hit))),
+        "Enter" => Some(Message::Act(Action::Next(Stop::Hit))),
+        "Escape" => {
+            crate::pane::focus(&event.target_unchecked_into());
+            Some(Message::Search(cleared.clone(), None))
+        }
+        _ => None,
+    });
+    let has_query = !query.text.is_empty();
+    html! {
+        <div class="search" role="search">
+            <input type="text" role="searchbox" ref={search_box} value={query.text.clone()} placeholder="Search the whole log   /"
+                aria-label="Search the whole log" aria-invalid={state.query_fault.is_some().to_string()} spellcheck="false"
+                autocomplete="off" {oninput} {onkeydown} />
+            <span class="tally" role="status">{ state.frame.hits.filter(|_| has_query).map(tally) }</span>
+            if has_query {
+                { icon_button(icon::UP, "Previous hit", acting(send, Action::Previous(Stop::Hit))) }
+                { icon_button(icon::DOWN, "Next hit", acting(send, Action::Next(Stop::Hit))) }
+            }
+            { toggle("Aa", "Match case", query.is_case_sensitive, with(|query| query.is_case_sensitive ^= true)) }
+            { toggle(".*", "Regular expression", query.is_regex, with(|query| query.is_regex ^= true)) }
+            if let Some(fault) = &state.query_fault { <div class="fault" role="alert">{ format!("Bad regex: {fault}") }</div> }
+        </div>
+    }
+}
+
+fn tally(hits: Hits) -> String {
+    match hits {
+        Hits { is_complete: false, count, .. } => format!("{}…", grouped(count)),
+        Hits { count: 0, .. } => "No hits".into(),
+        Hits { current: Some(current), count, .. } => format!("{} of {}", grouped(current), grouped(count)),
+        Hits { count, .. } => counted(count, "hit"),
+    }
+}
+
+fn filter(state: &State, send: &Send) -> Html {
+    let mut filters = vec![
+        (Filter::None, "All lines"),
+        (Filter::Problems, "Problems only"),
+        (Filter::Matching, "Matching lines"),
+        (Filter::NotMatching, "Hide matching lines"),
+    ];
+    let current = state
+        .frame
+        .crumbs
+        .iter()
+        .find(|crumb| crumb.phase == state.current_phase)
+        .map(|crumb| Filter::Phase(crumb.id.clone()));
+    let phase = Some(state.filter.clone()).filter(|filter| matches!(filter, Filter::Phase(_))).or(current);
+    filters.extend(phase.map(|phase| (phase, "This phase only")));
+    let chosen = filters.iter().position(|(filter, _)| *filter == state.filter);
+    let labels: Vec<_> = filters.iter().map(|&(_, label)| label).collect();
+    choice(
+        "Filter",
+        &labels,
+        chosen,
+        send.reform(move |index: usize| Message::Act(Action::Filter(filters[index].0.clone()))),
+    )
+}
+
+fn menu(state: &State, send: &Send) -> Html {
+    const TIMES: [(Gutter, &str); 4] = [
+        (Gutter::Elapsed, "Elapsed"),
+        (Gutter::Delta, "Since previous line"),
+        (Gutter::Clock, "Clock"),
+        (Gutter::Off, "Off"),
+    ];
+    let settings = state.settings;
+    let theme = choice(
+        "Theme",
+        &Theme::ALL.map(|(_, label)| label),
+        Theme::ALL.iter().position(|&(theme, _)| theme == settings.theme),
+        send.reform(move |index: usize| Message::Set(Settings { theme: Theme::ALL[index].0, ..settings })),
+    );
+    let time = choice(
+        "Time",
+        &TIMES.map(|(_, label)| label),
+        TIMES.iter().position(|&(time, _)| time == settings.time),
+        send.reform(move |index: usize| Message::Set(Settings { time: TIMES[index].0, ..settings })),
+    );
+    let close = Callback::from(|event: MouseEvent| {
+        let target: HtmlElement = event.target_unchecked_into();
+        let menu = target.closest(".menu").ok().flatten().filter(|_| target.tag_name() == "BUTTON");
+        menu.map(|menu| menu.unchecked_into::<HtmlElement>().hide_popover());
+    });
+    html! {<>
+        <button type="button" class="icon framed" popovertarget="menu" aria-label="Menu" title="Menu">{ "⋯" }</button>
+        <div id="menu" class="menu" popover="auto" onclick={close}>
+            { button("Open a log…", "item", on(send, || Message::PickFile)) }
+            if state.document.is_some() {
+                { button("Download the original", "item", on(send, || Message::Download(None))) }
+                { button("Go to line…", "item", on(send, || Message::ShowDialog(Some(Dialog::GoToLine)))) }
+            }
+            { button("Keyboard help", "item", on(send, || Message::ShowDialog(Some(Dialog::Help)))) }
+            <label>{ "Theme" }{ theme }</label>
+            if state.frame.has_times { <label>{ "Time" }{ time }</label> }
+        </div>
+    </>}
+}

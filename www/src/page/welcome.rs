@@ -1,0 +1,30 @@
+//! The empty page.
+
+use wasm_bindgen::JsValue;
+use yew::prelude::*;
+
+use crate::parts::button;
+use crate::state::{Message, Send, State, on};
+
+pub fn view(state: &State, send: &Send) -> Html {
+    if state.document.is_some() {
+        return Html::default();
+    }
+    html! {
+        <div class="welcome">
+            <div class="target">
+                <h2>{ "Drop a build log here" }</h2>
+                <p>{ "It opens at the reason the build failed, with the rest folded into phases. You can also paste the text, or its address." }</p>
+                <p class="choices">
+                    { button("Pick a file…", "primary", on(send, || Message::PickFile)) }
+                    { button("Try a sample", "", on(send, || Message::Open(JsValue::UNDEFINED, String::new(), None))) }
+                </p>
+                <p class="dim">{ "Nothing is uploaded: the log is read in this browser." }</p>
+            </div>
+            <p class="dim">
+                { "Reads sbuild, pbuilder, OBS, mock, rpmbuild, BitBake, Buildroot, Portage, makepkg, Nix and Docker; GitHub Actions, \
+                   GitLab, Jenkins and other CI services; and the compilers and test runners inside them. Plain, compressed or zipped." }
+            </p>
+        </div>
+    }
+}

@@ -1,0 +1,181 @@
+//! The messages between the page and its worker. Each travels as JSON, with files and long texts beside it.
+
+use buildfold_core::Options;
+use buildfold_core::summary::{Outcome, Summary};
+use buildfold_core::view::{Action, Extent, Filter, Frame, Group, Gutter, Query, Sight, Times};
+use serde::{Deserialize, Serialize};
+
+/// From the page. One with an id gets one [`Event::Answer`].
+#[derive(Serialize, Deserialize)]
+pub struct Envelope {
+    /// Names the answer.
+    pub id: Option<u32>,
+    /// What is asked.
+    pub request: Request,
+}
+
+/// What the page asks of the worker.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Request {
+    /// Opens the sources that travel beside it. Answers with the summary as JSON.
+    Open(Opening),
+    /// Opens the same sources again: another of their logs, or with other options.
+    Reopen(Opening),
+    /// Stops loading, and returns to what was open before.
+    Cancel,
+    /// Stops loading, and keeps what was read.
+    Stop,
+    /// Says what is in sight. Ignored if a frame with a later epoch has been sent since.
+    Look(u32, Sight),
+    /// Changes what shows.
+    Act(Action),
+    /// Answers with the number of hits.
+    Search(Query),
+    /// Goes to what a link's fragment names.
+    Follow(String),
+    /// Answers with text.
+    Text(Extent),
+    /// Answers with the file as it came.
+    Original,
+    /// Asks for [`Event::Problems`].
+    Problems,
+    /// Asks for [`Event::Times`].
+    Times,
+}
+
+/// What to open, and how.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Opening {
+    /// One for each Blob or stream beside the message. With none, the sample is opened.
+    pub sources: Vec<Source>,
+    /// How to read it.
+    pub options: Options,
+    /// Where to start.
+    pub fragment: String,
+    /// What the gutter shows.
+    pub gutter: Gutter,
+}
+
+/// A file or a stream.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    /// What to call it.
+    pub name: String,
+    /// Its length in bytes. A stream of unknown length is followed live.
+    pub size: Option<u64>,
+    /// Where it was loaded from.
+    pub url: Option<String>,
+}
+
+/// From the worker, several to a message.
+#[derive(Serialize, Deserialize)]
+pub enum Event {
+    /// Loading has got this far, or has ended.
+    Progress(Option<Progress>),
+    /// What is open has changed.
+    Document(Option<Box<Document>>),
+    /// New rows. The epoch grows with each jump.
+    Frame(u32, Box<Frame>),
+    /// The mark, search or filter has changed.
+    Place(Place),
+    /// The groups of problems.
+    Problems(Vec<Group>),
+    /// Where the time went.
+    Times(Times),
+    /// A request is done; its result travels beside the message.
+    Answer(u32, Result<(), Refusal>),
+}
+
+/// Why a request was not carried out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Refusal {
+    /// It was cancelled, or a later one took its place.
+    Superseded,
+    /// With a message for the reader.
+    Failed(String),
+}
+
+/// How far loading has got.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    /// What is being read.
+    pub name: String,
+    /// Bytes of the source so far.
+    pub bytes: u64,
+    /// Bytes of the source in all.
+    pub size: Option<u64>,
+    /// Whether it is a stream that is being followed.
+    pub is_live: bool,
+}
+
+/// The log that is open.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    /// Differs for each log that is opened.
+    pub serial: u32,
+    /// Where it came from.
+    pub source: Source,
+    /// Its summary, without phases.
+    pub summary: Summary,
+    /// The titles of the phases around its cause.
+    pub cause_path: Vec<String>,
+    /// How it was read.
+    pub options: Options,
+    /// What the reader should know about that.
+    pub notices: Vec<Notice>,
+    /// All logs that came with it, failed ones first; empty if it came alone.
+    pub shelf: Vec<Listing>,
+    /// Its name among those.
+    pub file: Option<String>,
+    /// Whether it has been read to its end.
+    pub is_complete: bool,
+}
+
+/// Something about how a log was read.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Notice {
+    /// Its lines were recovered.
+    Recovered,
+    /// Its text was taken out of a web page.
+    WebPage,
+    /// Some bytes were not UTF-8.
+    InvalidBytes,
+    /// Reading ended early, for this reason.
+    Incomplete(String),
+    /// The link that led here does not fit this log, for this reason.
+    Link(String),
+}
+
+/// One of several logs.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    /// Its file name.
+    pub name: String,
+    /// Its outcome.
+    pub outcome: Outcome,
+    /// The first line of its cause.
+    pub cause: Option<String>,
+}
+
+/// Where the reader is.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    /// As a link's fragment.
+    pub fragment: String,
+    /// The search.
+    pub query: Query,
+    /// The filter.
+    pub filter: Filter,
+    /// Whether a link or a new log led here, and not the reader's own action.
+    pub is_restored: bool,
+}
+
+/// Writes a message.
+pub fn encode(message: &impl Serialize) -> String {
+    serde_json::to_string(message).expect("messages have only string keys")
+}
+
+/// Reads a message.
+pub fn decode<'a, T: Deserialize<'a>>(json: &'a str) -> T {
+    serde_json::from_str(json).expect("both sides are built from this module")
+}

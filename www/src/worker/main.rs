@@ -1,0 +1,188 @@
+//! The worker, which owns the log. It answers the page's requests with the rows in sight.
+
+mod glue;
+mod input;
+mod load;
+mod session;
+mod shelf;
+
+use buildfold_core::link::Link;
+use buildfold_core::view::{Gutter, MAX_COPIED_BYTES, Query, View};
+use buildfold_core::{Log, Options};
+use buildfold_www::protocol::{self, Envelope, Event, Opening, Refusal, Request, Source};
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::Blob;
+
+use load::Load;
+use session::{Open, with_session};
+
+const SAMPLE: &str = include_str!("../../sample.log");
+
+type Answer = Result<JsValue, Refusal>;
+
+fn main() {
+    spawn_local(warm_up());
+}
+
+/// Takes a message from the page.
+#[wasm_bindgen]
+pub fn receive(json: &str, sources: Vec<JsValue>) {
+    let Envelope { id, request } = protocol::decode(json);
+    spawn_local(async move {
+        let answer = handle(request, sources).await;
+        with_session(|session| session.answer(id, answer));
+    });
+}
+
+async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
+    match request {
+        Request::Open(opening) if sources.is_empty() => {
+            let source = Source { name: "sample.log".into(), size: Some(SAMPLE.len() as u64), url: None };
+            let blob = Blob::new_with_str_sequence(&Array::of1(&SAMPLE.into())).expect("a string is a valid part");
+            Load::begin(Opening { sources: vec![source], ..opening }).run(vec![blob.into()], None).await
+        }
+        Request::Open(opening) => Load::begin(opening).run(sources, None).await,
+        Request::Reopen(opening) => reopen(opening).await,
+        Request::Cancel => done(with_session(session::Session::abandon_loading)),
+        Request::Stop => done(with_session(|session| {
+            if let Some(loading) = &mut session.loading {
+                loading.is_stopped = true;
+                loading.chunks.iter().for_each(glue::Chunks::cancel);
+            }
+        })),
+        Request::Look(epoch, sight) => done(with_session(|session| {
+            session.sight.rows = sight.rows;
+            if let Some(open) = session.open.as_mut().filter(|_| epoch == session.epoch) {
+                session.sight = sight;
+                if open.view.look(sight) {
+                    session.tell_frame();
+                }
+            }
+        })),
+        Request::Act(action) => change(false, |open| Ok(done(open.view.act(&open.log, action))))?,
+        Request::Search(query) => search(query).await,
+        Request::Follow(fragment) => follow(fragment).await,
+        Request::Text(extent) => {
+            let too_long = || Refusal::Failed(format!("that is more than the limit of {} MiB", MAX_COPIED_BYTES >> 20));
+            read(|open| open.view.text(&open.log, &extent))?.map(Into::into).ok_or_else(too_long)
+        }
+        Request::Original => read(|open| {
+            open.shelf
+                .items
+                .iter()
+                .find(|item| item.name == open.document.source.name)
+                .and_then(shelf::Item::named_original)
+                .into()
+        }),
+        Request::Problems => read(|open| Event::Problems(open.view.problems(&open.log))).and_then(tell),
+        Request::Times => read(|open| Event::Times(open.view.times(&open.log))).and_then(tell),
+    }
+}
+
+async fn reopen(opening: Opening) -> Answer {
+    let shelf = read(|open| open.shelf.clone())?;
+    Load::begin(opening).run(Vec::new(), Some(shelf)).await
+}
+
+/// Searches in slices, so that a newer query can take over.
+async fn search(query: Query) -> Answer {
+    const SLICE_MILLIS: f64 = 40.0;
+    let serial = with_session(|session| {
+        session.searches += 1;
+        session.searches
+    });
+    let check = || if with_session(|session| session.searches == serial) { Ok(()) } else { Err(Refusal::Superseded) };
+    until_loaded().await;
+    check()?;
+    if let Err(reason) = read(|open| open.view.set_query(query))? {
+        return change(false, |_| Err(reason));
+    }
+    let mut last_pause = glue::now();
+    loop {
+        if let Some(count) = read(|open| open.view.advance_search(&open.log, 4))? {
+            change(false, |open| Ok(open.view.peek_at_hit(&open.log)))?;
+            return Ok((count as f64).into());
+        }
+        if glue::now() - last_pause > SLICE_MILLIS {
+            with_session(|session| {
+                session.tell_frame();
+                session.flush();
+            });
+            glue::sleep(0).await;
+            check()?;
+            last_pause = glue::now();
+        }
+    }
+}
+
+async fn follow(fragment: String) -> Answer {
+    until_loaded().await;
+    let link = Link::parse(&fragment);
+    let elsewhere = read(|open| {
+        let is_other = open
+            .shelf
+            .items
+            .iter()
+            .any(|item| Some(&item.name) == link.file.as_ref() && link.file != open.document.file);
+        let opening = Opening {
+            options: open.document.options.clone(),
+            gutter: open.view.gutter(),
+            fragment,
+            ..Opening::default()
+        };
+        (is_other && open.shelf.items.len() > 1).then_some(opening)
+    })?;
+    match elsewhere {
+        Some(opening) => reopen(opening).await,
+        None => change(true, |open| open.view.follow(&open.log, &link).map(done))?,
+    }
+}
+
+/// Waits for a log that will end. A live one is used as far as it has come.
+async fn until_loaded() {
+    while with_session(|session| session.loading.as_ref().is_some_and(|loading| !loading.is_live)) {
+        glue::sleep(10).await;
+    }
+}
+
+fn read<T>(work: impl FnOnce(&mut Open) -> T) -> Result<T, Refusal> {
+    with_session(|session| session.open.as_mut().map(work).ok_or_else(|| Refusal::Failed("no log is open".into())))
+}
+
+/// Does work that changes what shows, and tells the page.
+fn change<T>(is_restored: bool, work: impl FnOnce(&mut Open) -> Result<T, String>) -> Result<T, Refusal> {
+    let result = read(work)?;
+    with_session(|session| {
+        session.tell_frame();
+        session.tell_place(is_restored);
+    });
+    result.map_err(Refusal::Failed)
+}
+
+fn tell(event: Event) -> Answer {
+    done(with_session(|session| session.tell(event)))
+}
+
+fn done((): ()) -> Answer {
+    Ok(JsValue::UNDEFINED)
+}
+
+/// Compiles the rules, and gets the browser to optimise the code that runs them, while the reader is still picking a file.
+async fn warm_up() {
+    const ROUNDS: usize = 12;
+    let text = SAMPLE.repeat(8);
+    for _ in 0..ROUNDS {
+        glue::sleep(0).await;
+        if with_session(|session| session.loads > 0) {
+            return;
+        }
+        let Ok(log) = Log::from_bytes(text.as_bytes(), Options::default()) else { return };
+        let mut view = View::new(&log, Gutter::default());
+        view.settle(&log, log.outline());
+        view.set_query(Query { text: "error".into(), ..Query::default() }).ok();
+        view.advance_search(&log, usize::MAX);
+        std::hint::black_box((protocol::encode(&view.frame(&log)), protocol::encode(&view.outline().summary(&log))));
+    }
+}

@@ -1,0 +1,122 @@
+//! The worker's state: the open log, and the one to return to if loading another fails.
+
+use std::cell::RefCell;
+
+use buildfold_core::view::{Sight, View};
+use buildfold_core::{LineBreaks, Log};
+use buildfold_www::protocol::{self, Document, Event, Notice, Place, Refusal};
+use wasm_bindgen::JsValue;
+
+use crate::glue::{self, Chunks};
+use crate::shelf::Shelf;
+
+#[derive(Default)]
+pub struct Session {
+    pub open: Option<Open>,
+    pub loading: Option<Loading>,
+    pub sight: Sight,
+    /// Counts the frames that jumped.
+    pub epoch: u32,
+    /// Counts the logs that began to load.
+    pub loads: u32,
+    /// Counts the searches that began.
+    pub searches: u32,
+    events: Vec<Event>,
+    place: Place,
+}
+
+/// A log on screen.
+pub struct Open {
+    pub log: Log,
+    pub view: View,
+    pub document: Document,
+    pub shelf: Shelf,
+}
+
+pub struct Loading {
+    /// What was open before the new log took the screen.
+    pub previous: Option<Option<Open>>,
+    /// To interrupt a read that is waiting.
+    pub chunks: Option<Chunks>,
+    pub is_live: bool,
+    pub is_stopped: bool,
+}
+
+/// Never hold the session across an `await`.
+pub fn with_session<T>(work: impl FnOnce(&mut Session) -> T) -> T {
+    thread_local!(static SESSION: RefCell<Session> = RefCell::default());
+    SESSION.with_borrow_mut(work)
+}
+
+impl Session {
+    /// Ends any loading, and puts back what was open before it.
+    pub fn abandon_loading(&mut self) {
+        self.loads += 1;
+        let Some(loading) = self.loading.take() else { return };
+        loading.chunks.iter().for_each(Chunks::cancel);
+        self.tell(Event::Progress(None));
+        if let Some(previous) = loading.previous {
+            self.open = previous;
+            self.open.iter_mut().for_each(|open| open.view.resume());
+            self.tell_document();
+            self.tell_frame();
+            self.tell_place(true);
+        }
+    }
+
+    pub fn tell(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    pub fn tell_document(&mut self) {
+        let document = self.open.as_mut().map(|open| {
+            let (outline, document) = (open.view.outline(), &mut open.document);
+            document.summary = outline.headline(&open.log);
+            document.cause_path = document.summary.cause.iter().flat_map(|cause| outline.path_at(cause.line)).collect();
+            let mut told = document.clone();
+            told.notices.extend((open.log.line_breaks() == LineBreaks::Recovered).then_some(Notice::Recovered));
+            told.notices.extend(open.log.has_invalid_bytes().then_some(Notice::InvalidBytes));
+            Box::new(told)
+        });
+        self.tell(Event::Document(document));
+    }
+
+    pub fn tell_frame(&mut self) {
+        let frame = self.open.as_mut().map(|open| open.view.frame(&open.log)).unwrap_or_default();
+        self.epoch += u32::from(frame.jump.is_some());
+        self.tell(Event::Frame(self.epoch, Box::new(frame)));
+    }
+
+    /// Tells where the reader is, if that has changed.
+    pub fn tell_place(&mut self, is_restored: bool) {
+        let mut link = self.open.as_ref().map(|open| open.view.link(&open.log)).unwrap_or_default();
+        link.file = self.open.as_ref().and_then(|open| open.document.file.clone());
+        let place = Place {
+            fragment: link.to_string(),
+            query: link.query.unwrap_or_default(),
+            filter: link.filter,
+            is_restored,
+        };
+        if is_restored || place.fragment != self.place.fragment {
+            self.place = place.clone();
+            self.tell(Event::Place(place));
+        }
+    }
+
+    /// Sends what there is to tell.
+    pub fn flush(&mut self) {
+        self.send(&JsValue::UNDEFINED);
+    }
+
+    pub fn answer(&mut self, id: Option<u32>, result: Result<JsValue, Refusal>) {
+        let payload = result.clone().unwrap_or_default();
+        self.events.extend(id.map(|id| Event::Answer(id, result.map(drop))));
+        self.send(&payload);
+    }
+
+    fn send(&mut self, payload: &JsValue) {
+        if !self.events.is_empty() {
+            glue::post(&protocol::encode(&std::mem::take(&mut self.events)), payload);
+        }
+    }
+}
