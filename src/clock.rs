@@ -38,9 +38,11 @@ impl Shape {
 }
 
 /// Finds the time prefix of `line`. It is ASCII and shorter than 128 bytes.
-#[inline]
+#[inline(always)]
 pub fn find(line: &[u8]) -> Option<TimePrefix> {
     let prefix = match line {
+        // The counters of ninja and dnf fill whole logs, and are told from a time at a glance.
+        [b'[', _, b'/', ..] | [b'[', _, _, b'/', ..] | [b'[', _, _, _, b'/' | b'%', ..] => None,
         [b'[', ..] => bracketed(line),
         [b'0'..=b'9', ..] => bare(line),
         _ => None,
@@ -120,7 +122,7 @@ fn hour(line: &[u8], at: usize) -> Option<usize> {
 }
 
 /// Whether the text at `at` is `shape`, in which a 9 stands for any digit.
-#[inline]
+#[inline(always)]
 fn fits<const N: usize>(line: &[u8], at: usize, shape: &[u8; N]) -> bool {
     line.get(at..).and_then(<[u8]>::first_chunk::<N>).is_some_and(|text| {
         text.iter()

@@ -3,31 +3,65 @@
 use wide::u8x16;
 
 const LANES: usize = 16;
+const STRIDE: usize = 4 * LANES;
 /// The first byte of a byte-order mark, which GitHub repeats in the middle of long logs.
 const BOM_START: u8 = 0xEF;
 const DELETE: u8 = 0x7F;
 
 /// Finds the first byte that a terminal would not simply print.
-#[inline]
+#[inline(never)]
 pub fn find_control(text: &[u8]) -> Option<usize> {
-    let (chunks, rest) = text.as_chunks::<LANES>();
-    for (index, chunk) in chunks.iter().enumerate() {
-        let bytes = u8x16::from_array(*chunk);
-        let low = bytes.min(u8x16::splat(0x1F)).simd_eq(bytes);
-        let printed = equal(bytes, b'\n') | equal(bytes, b'\t');
-        let found = ((low ^ printed) | equal(bytes, DELETE) | equal(bytes, BOM_START)).to_bitmask();
-        if found != 0 {
-            return Some(index * LANES + found.trailing_zeros() as usize);
+    let is_clean = |stride: &&[u8; STRIDE]| {
+        let lanes = stride.as_chunks::<LANES>().0.iter();
+        !lanes.map(controls).fold(u8x16::splat(0), |all, found| all | found).any()
+    };
+    let clean = text.as_chunks::<STRIDE>().0.iter().take_while(is_clean).count() * STRIDE;
+    let (chunks, rest) = text[clean..].as_chunks::<LANES>();
+    let mut last = [b' '; LANES];
+    last[..rest.len()].copy_from_slice(rest);
+    chunks
+        .iter()
+        .chain([&last])
+        .enumerate()
+        .find_map(|(index, chunk)| Some(clean + index * LANES + first_control(chunk)?))
+}
+
+/// As [`find_control`], and appends the text before that byte to `copy`.
+#[inline(always)]
+pub fn copy_until_control(text: &[u8], copy: &mut Vec<u8>) -> Option<usize> {
+    // WebAssembly calls out for a copy of unknown length, which costs more than the bytes between two escapes do.
+    const NEAR_BYTES: usize = 256;
+    let mut at = 0;
+    while let Some(chunk) = text[at..].first_chunk::<LANES>().filter(|_| at < NEAR_BYTES) {
+        copy.extend_from_slice(chunk);
+        if let Some(control) = first_control(chunk) {
+            copy.truncate(copy.len() - LANES + control);
+            return Some(at + control);
         }
+        at += LANES;
     }
-    let is_control =
-        |&byte: &u8| (byte < 0x20 && byte != b'\n' && byte != b'\t') || byte == DELETE || byte == BOM_START;
-    rest.iter().position(is_control).map(|at| text.len() - rest.len() + at)
+    let control = find_control(&text[at..]).map(|control| at + control);
+    copy.extend_from_slice(&text[at..control.unwrap_or(text.len())]);
+    control
+}
+
+#[inline(always)]
+fn first_control(chunk: &[u8; LANES]) -> Option<usize> {
+    let found = controls(chunk).to_bitmask();
+    (found != 0).then(|| found.trailing_zeros() as usize)
+}
+
+#[inline(always)]
+fn controls(chunk: &[u8; LANES]) -> u8x16 {
+    let bytes = u8x16::from_array(*chunk);
+    let low = bytes.min(u8x16::splat(0x1F)).simd_eq(bytes);
+    let printed = equal(bytes, b'\n') | equal(bytes, b'\t');
+    (low ^ printed) | equal(bytes, DELETE) | equal(bytes, BOM_START)
 }
 
 /// Lists the offsets, from `start` on, of each line feed and of each colon that a space follows.
+#[inline(never)]
 pub fn find_feeds_and_colons(text: &[u8], start: usize, found: &mut Vec<u32>) {
-    const STRIDE: usize = 4 * LANES;
     let mut at = start;
     while let Some(window) = text[at..].first_chunk::<{ STRIDE + 1 }>() {
         let mut mask = 0u64;
@@ -65,19 +99,6 @@ pub fn find_ignoring_case(text: &[u8], needle: &[u8]) -> Option<usize> {
         at += LANES;
     }
     (at..text.len().saturating_sub(last)).find(|&at| is_match(at))
-}
-
-/// Appends `text[..length]`. WebAssembly calls out for a copy of unknown length, which costs more than a short copy does.
-#[inline]
-pub fn append(to: &mut Vec<u8>, text: &[u8], length: usize) {
-    const SHORT: usize = 2 * LANES;
-    match text.first_chunk::<SHORT>() {
-        Some(chunk) if length <= SHORT && to.capacity() - to.len() >= SHORT => {
-            to.extend_from_slice(chunk);
-            to.truncate(to.len() - SHORT + length);
-        }
-        _ => to.extend_from_slice(&text[..length]),
-    }
 }
 
 #[inline(always)]

@@ -85,7 +85,7 @@ impl Analysis {
             if let Some(found) = found.filter(|found| found.entry.rule.starts_run) {
                 self.start_run(found.entry, line.number);
             }
-            if !self.prefixes.taggers().is_empty() {
+            if self.prefixes.has_task {
                 self.follow_tags(line, message);
             }
             reading.tone = self.take_message(matcher, line.number, message, found);
@@ -145,6 +145,7 @@ impl Analysis {
         }
     }
 
+    #[inline(never)]
     fn follow_tags(&mut self, line: &Input, message: &[u8]) {
         for tagger in self.prefixes.taggers() {
             let task = tagger.task.clone().map(|task| &line.text[task]);
@@ -196,6 +197,7 @@ impl Analysis {
     }
 
     /// Carries out a rule. A phase that it opens starts at `lines.start`; one that it ends stops before `lines.end`.
+    #[inline(never)]
     fn apply(&mut self, found: Match, fields: &Fields, lines: Range<u32>) {
         let (rule, format, number) = (found.entry.rule, found.entry.format, lines.start);
         self.quoting = rule.starts_quote.then_some(format);

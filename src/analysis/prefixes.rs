@@ -15,11 +15,23 @@ const CONVINCING_STREAK: u32 = 4;
 #[derive(Default)]
 pub struct Prefixes {
     taggers: Vec<Tagger>,
+    /// By a line's first byte, whether any of their tags can start so.
+    may_open_tag: ByteSet,
+    /// Whether the line just peeled is in a task, or is the first after one.
+    pub has_task: bool,
     /// The shape of the time that belongs in the gutter.
     shape: Option<Shape>,
     streak: u32,
     pub timed_lines: u32,
     pub written_lines: u32,
+}
+
+struct ByteSet([bool; 256]);
+
+impl Default for ByteSet {
+    fn default() -> Self {
+        Self([false; 256])
+    }
 }
 
 /// A recognised format that tags lines.
@@ -37,6 +49,10 @@ impl Prefixes {
     /// Starts peeling the format's tag, if it has one.
     pub fn expect(&mut self, format: FormatId) {
         if let Some(find) = format.get().tag {
+            let openings = format.get().tag_openings;
+            (0..=u8::MAX)
+                .filter(|byte| openings.is_empty() || openings.contains(byte))
+                .for_each(|byte| self.may_open_tag.0[usize::from(byte)] = true);
             self.taggers.push(Tagger { format, find, task: None, is_titled_by_line: false, open_task: None });
             self.taggers.sort_by_key(|tagger| std::cmp::Reverse(tagger.format.get().layer));
         }
@@ -54,10 +70,19 @@ impl Prefixes {
     }
 
     /// Returns the lengths of the time prefix and of all prefixes.
-    #[inline]
+    #[inline(always)]
     pub fn peel(&mut self, line: &[u8]) -> (u8, u8) {
-        let (mut margin, mut length, mut may_be_margin) = (0, 0, true);
         self.written_lines += 1;
+        if !self.may_open_tag.0[usize::from(line[0])] && !self.has_task && clock::find(line).is_none() {
+            self.streak = 0;
+            return (0, 0);
+        }
+        self.peel_all(line)
+    }
+
+    #[inline(never)]
+    fn peel_all(&mut self, line: &[u8]) -> (u8, u8) {
+        let (mut margin, mut length, mut may_be_margin) = (0, 0, true);
         self.taggers.iter_mut().for_each(|tagger| tagger.task = None);
         for _ in 0..MAX_NESTED {
             let (rest, room) = (&line[length..], usize::from(u8::MAX) - length);
@@ -80,6 +105,7 @@ impl Prefixes {
         if may_be_margin {
             self.streak = 0;
         }
+        self.has_task = self.taggers.iter().any(|tagger| tagger.task.is_some() || tagger.open_task.is_some());
         (margin as u8, length as u8)
     }
 

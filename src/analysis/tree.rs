@@ -193,6 +193,7 @@ impl Tree {
         }
     }
 
+    #[inline(never)]
     fn change_work(&mut self, format: FormatId, activity: Activity, line: u32, command: u32) {
         const COMMAND_REACH: u32 = 12;
         let node = &self.nodes[self.current];

@@ -18,6 +18,7 @@ pub struct Joiner {
 }
 
 impl Joiner {
+    #[inline(never)]
     pub fn push(&mut self, lines: &[u8], sink: &mut dyn FnMut(Piece)) {
         for line in lines.split_inclusive(|&byte| byte == b'\n') {
             let continued = gitlab_stream(line).filter(|&(_, continues)| continues).and_then(|(stream, _)| {

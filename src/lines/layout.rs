@@ -43,22 +43,20 @@ pub fn judge(bytes: &[u8], is_complete: bool, may_recover: bool, is_first_line: 
         return Judgement::Wait;
     }
     let (line, rest) = window.split_at(feed.unwrap_or(window.len()));
-    let suspected = if holds_lines_ended_by_returns(line, is_first_line) {
+    let following = rest
+        .split(|&byte| byte == b'\n')
+        .filter(|line| !line.trim_ascii().is_empty())
+        .take(MAX_HEADING_LINES + 1)
+        .count();
+    let is_one_of_many = following > MAX_HEADING_LINES || rest.trim_ascii().len() * 8 > line.len();
+    let suspected = if following == 0 && holds_lines_ended_by_returns(line, is_first_line) {
         LineBreaks::Returns
-    } else if may_recover && is_flattened(line) {
+    } else if may_recover && !is_one_of_many && is_flattened(line) {
         LineBreaks::Recovered
     } else {
         return feed.map_or(Judgement::Is(LineBreaks::Feeds), |feed| Judgement::Ordinary(feed + 1));
     };
-    let following = rest.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).count();
-    let is_dwarfed = rest.trim_ascii().len() * 8 > line.len() || (following > 0 && suspected == LineBreaks::Returns);
-    if following > MAX_HEADING_LINES || is_dwarfed {
-        Judgement::Ordinary(line.len() + 1)
-    } else if is_all_there {
-        Judgement::Is(suspected)
-    } else {
-        Judgement::Wait
-    }
+    if is_all_there { Judgement::Is(suspected) } else { Judgement::Wait }
 }
 
 /// A progress display also ends its frames with carriage returns, but they differ only in their figures.

@@ -107,6 +107,7 @@ impl Splitter {
         Ok(())
     }
 
+    #[cold]
     fn decide(&mut self, is_complete: bool, sink: &mut dyn FnMut(Piece)) -> Result<(), Error> {
         while let Mode::Undecided(passed) = self.mode {
             let mode = match layout::judge(&self.pending, is_complete, self.may_recover, passed == 0) {

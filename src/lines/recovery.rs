@@ -42,6 +42,7 @@ pub struct Recovery {
 
 impl Recovery {
     /// Turns spaces of `text` into line feeds, and returns the length of the whole lines, which the caller takes away.
+    #[inline(never)]
     pub fn restore(&mut self, text: &mut [u8], is_complete: bool) -> usize {
         let limit = if is_complete { text.len() } else { text.len().saturating_sub(LOOKAHEAD) };
         with_matcher(true, |matcher| {

@@ -33,9 +33,9 @@ fn file_before_location(text: &[u8]) -> Option<&[u8]> {
     if !text.last()?.is_ascii_digit() {
         return None;
     }
-    let is_location = |byte: &&u8| byte.is_ascii_digit() || b":,.-( ".contains(byte);
+    let is_location = |byte: &&u8| matches!(byte, b'0'..=b'9' | b':' | b',' | b'.' | b'-' | b'(' | b' ');
     let start = text.len() - text.iter().rev().take(MAX_LOCATION_BYTES).take_while(is_location).count();
-    let file = &text[..start + memchr(opening, &text[start..])?];
+    let file = &text[..start + text[start..].iter().position(|&byte| byte == opening)?];
     let is_hour = matches!(file, [b'0'..=b'9', b'0'..=b'9'] | [.., b' ' | b'T' | b'[', b'0'..=b'9', b'0'..=b'9']);
     (!file.is_empty() && !is_hour).then_some(file)
 }

@@ -28,8 +28,7 @@ pub struct FormatId(u8);
 pub struct RuleId(u16);
 
 /// The formats that a log has shown so far.
-#[derive(Clone, Copy, Default)]
-pub struct FormatSet(u128);
+pub struct FormatSet(Vec<bool>);
 
 /// A rule with what is worked out from it once.
 pub struct Entry {
@@ -114,7 +113,7 @@ impl Matcher {
     }
 
     /// Tries the rules for how a line starts.
-    #[inline]
+    #[inline(always)]
     pub fn find_start(&mut self, text: &[u8], counts: impl Fn(&Entry) -> bool) -> Option<Match> {
         let entries = self.entries;
         let (id, end) = self.lines.find(text, |id| counts(&entries[usize::from(id.0)]))?;
@@ -122,7 +121,7 @@ impl Matcher {
     }
 
     /// Tries the rules for what follows the `: ` at `colon`.
-    #[inline]
+    #[inline(always)]
     pub fn find_clause(&mut self, text: &[u8], colon: usize, counts: impl Fn(&Entry) -> bool) -> Option<Match> {
         let (entries, start) = (self.entries, colon + 2);
         let (id, length) = self.clauses.find(&text[start..], |id| {
@@ -133,6 +132,7 @@ impl Matcher {
     }
 
     /// Takes a match apart.
+    #[inline(never)]
     pub fn fields<'t>(&self, found: Match, text: &'t [u8]) -> Fields<'t> {
         let text = &text[found.start..text.len().min(found.start + MAX_MATCH_BYTES)];
         let captures = found.entry.has_captures.then(|| {
@@ -196,14 +196,20 @@ impl RuleId {
     }
 }
 
+impl Default for FormatSet {
+    fn default() -> Self {
+        Self(vec![false; FORMATS.len()])
+    }
+}
+
 impl FormatSet {
     #[inline]
-    pub fn contains(self, format: FormatId) -> bool {
-        self.0 >> format.0 & 1 == 1
+    pub fn contains(&self, format: FormatId) -> bool {
+        self.0[format.index()]
     }
 
     pub fn insert(&mut self, format: FormatId) {
-        self.0 |= 1 << format.0;
+        self.0[format.index()] = true;
     }
 }
 
@@ -246,10 +252,5 @@ mod tests {
         };
         let missed: Vec<_> = ENTRIES.iter().filter(is_missed).map(|entry| entry.rule.pattern).collect();
         assert!(missed.is_empty(), "{missed:#?}");
-    }
-
-    #[test]
-    fn every_format_fits_in_a_set() {
-        assert!(FORMATS.len() <= u128::BITS as usize);
     }
 }

@@ -26,6 +26,8 @@ pub struct Format {
     pub has_plain_steps: bool,
     /// Finds the prefix that it puts on other programs' lines. Tried once the format is recognised.
     pub tag: Option<fn(&[u8]) -> Option<Tag>>,
+    /// The bytes that such a prefix can start with, if there are few; other lines then skip the search.
+    pub tag_openings: &'static [u8],
     /// Whether that prefix, on one of a log's first lines, is enough to recognise it.
     pub is_known_by_tag: bool,
     /// Finds `package` and `version` in a path, for logs that do not state them. Not anchored.
@@ -41,6 +43,7 @@ impl Format {
         steps: Steps::Silent,
         has_plain_steps: false,
         tag: None,
+        tag_openings: b"",
         is_known_by_tag: false,
         work_folder: None,
         rules: &[],

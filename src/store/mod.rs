@@ -11,7 +11,7 @@ pub use block::{Block, Entry, Reading};
 pub use style::{Colour, Palette, Style, StyleId};
 pub use tone::Tone;
 
-const BLOCK_BYTES: usize = 512 << 10;
+const BLOCK_BYTES: usize = 1 << 20;
 
 /// The lines of one log, numbered from 1.
 #[derive(Default)]
@@ -61,10 +61,11 @@ impl Store {
         let mut block = Block { first_line: self.line_count() + 1, ..Block::default() };
         block.text.reserve_exact(bytes.max(BLOCK_BYTES));
         if let Some(full) = self.blocks.last_mut().map(Rc::make_mut) {
-            full.lines.shrink_to_fit();
-            full.runs.shrink_to_fit();
-            full.stamps.shrink_to_fit();
-            block.lines.reserve(full.lines.len().min(BLOCK_BYTES / 16) * 5 / 4);
+            // The next block is likely to be much like this one, and growing a list copies it.
+            let likely = |count: usize| count.min(BLOCK_BYTES / 16) * 9 / 8;
+            block.lines.reserve(likely(full.lines.len()));
+            block.runs.reserve(likely(full.runs.len()));
+            block.stamps.reserve(likely(full.stamps.len()));
             block.stamps.extend(full.stamps.last().map(|&(_, millis)| (0, millis)));
         }
         self.blocks.push(Rc::new(block));

@@ -7,7 +7,7 @@ use crate::store::{Colour, Palette, Style, StyleId};
 
 pub const ESC: u8 = 0x1B;
 const BEL: u8 = 0x07;
-const MEMO_SLOTS: usize = 256;
+const MEMO_SLOTS: usize = 1024;
 
 /// What a sequence asks for, apart from a style.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
@@ -61,10 +61,11 @@ impl Default for Pen {
 
 impl Pen {
     /// Reads the sequence at the start of `text`, which ends in a line feed. Returns its length, never past the line's end.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, text: &[u8], palette: &mut Palette) -> (usize, Effect) {
         match text[1] {
             b'[' => self.read_control_sequence(text, palette),
+            b'_' if let Some(length) = self.read_stamp(text) => (length, Effect::Stamp(self.stamp)),
             b']' | b'_' | b'P' | b'^' | b'X' => self.read_string(text, palette),
             _ => {
                 let end = 1 + text[1..].iter().take_while(|byte| (0x20..0x30).contains(*byte)).count();
@@ -77,7 +78,7 @@ impl Pen {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_control_sequence(&mut self, text: &[u8], palette: &mut Palette) -> (usize, Effect) {
         let (mut end, mut packed) = (2, 0u64);
         while (0x20..0x40).contains(&text[end]) {
@@ -97,7 +98,8 @@ impl Pen {
             return (end + 1, self.parse(&text[..=end], palette));
         }
         let before = self.style;
-        let slot = ((sequence ^ u64::from(before.0) << 40).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as usize;
+        let slot = ((sequence ^ u64::from(before.0) << 40).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+            >> (u64::BITS - MEMO_SLOTS.ilog2())) as usize;
         if self.memo[slot].sequence != sequence || self.memo[slot].before != before {
             let effect = self.parse(&text[..=end], palette);
             self.memo[slot] = Memo { sequence, before, after: self.style, effect };
@@ -106,27 +108,31 @@ impl Pen {
         (end + 1, self.memo[slot].effect)
     }
 
-    #[inline]
+    /// Buildkite puts `_bk;t=MILLISECONDS`, or `dt=` for those since the last, on every line.
+    #[inline(always)]
+    fn read_stamp(&mut self, text: &[u8]) -> Option<usize> {
+        let (start, base) = match text.first_chunk::<7>()? {
+            b"\x1b_bk;t=" => (7, 0),
+            b"\x1b_bk;dt" => (8, self.stamp),
+            _ => return None,
+        };
+        let (mut end, mut millis) = (start, 0i64);
+        while let Some(digit @ b'0'..=b'9') = text.get(end) {
+            millis = millis.wrapping_mul(10).wrapping_add((digit - b'0').into());
+            end += 1;
+        }
+        let length = string_length(text, end).filter(|_| (1..=15).contains(&(end - start)))?;
+        self.stamp = base.saturating_add(millis);
+        Some(length)
+    }
+
+    #[inline(never)]
     fn read_string(&mut self, text: &[u8], palette: &mut Palette) -> (usize, Effect) {
         let end = 2 + memchr3(BEL, ESC, b'\n', &text[2..]).expect("the text ends in a line feed");
-        let length = match text[end..] {
-            [BEL, ..] => end + 1,
-            [ESC, b'\\', ..] => end + 2,
-            _ => return (end, Effect::None),
-        };
-        let number = |digits: &[u8]| {
-            let digits = digits.iter().take(15).take_while(|byte| byte.is_ascii_digit());
-            digits.fold(0, |number, digit| number * 10 + i64::from(digit - b'0'))
-        };
-        match &text[1..end] {
-            [b'_', b'b', b'k', b';', b't', b'=', digits @ ..] => self.stamp = number(digits),
-            [b'_', b'b', b'k', b';', b'd', b't', b'=', digits @ ..] => {
-                self.stamp = self.stamp.saturating_add(number(digits));
-            }
-            [b']', b'8', b';', ..] => return (length, self.parse(&text[..length], palette)),
-            _ => return (length, Effect::None),
+        match string_length(text, end) {
+            Some(length) if text.starts_with(b"\x1b]8;") => (length, self.parse(&text[..length], palette)),
+            length => (length.unwrap_or(end), Effect::None),
         }
-        (length, Effect::Stamp(self.stamp))
     }
 
     #[cold]
@@ -139,6 +145,16 @@ impl Pen {
         self.parser.advance(&mut meaning, sequence);
         self.style = palette.intern(meaning.style);
         meaning.motion.map_or(Effect::None, Effect::Cursor)
+    }
+}
+
+/// The length of a string sequence, if its terminator is at `end`.
+#[inline(always)]
+fn string_length(text: &[u8], end: usize) -> Option<usize> {
+    match text.get(end..)? {
+        [BEL, ..] => Some(end + 1),
+        [ESC, b'\\', ..] => Some(end + 2),
+        _ => None,
     }
 }
 

@@ -60,6 +60,7 @@ impl Painter {
     }
 
     /// The quick path: copies lines up to the first that moves the cursor or holds a marker.
+    #[inline(never)]
     fn paint_simple_lines(&mut self, text: &[u8], store: &mut Store) -> usize {
         if self.marker_free == 0 {
             let window =
@@ -74,11 +75,7 @@ impl Painter {
         let (first_style, first_offset) = (self.pen.style, block.text.len());
         let mut at = 0;
         loop {
-            let Some(plain) = scan::find_control(&text[at..]) else {
-                block.text.extend_from_slice(&text[at..]);
-                return text.len();
-            };
-            scan::append(&mut block.text, &text[at..], plain);
+            let Some(plain) = scan::copy_until_control(&text[at..], &mut block.text) else { return text.len() };
             at += plain;
             at += match text[at..] {
                 [ESC, ..] => match self.pen.read(&text[at..], palette) {
@@ -112,6 +109,7 @@ impl Painter {
     }
 
     /// Paints the first line of `text`, and returns its length.
+    #[inline(never)]
     fn paint_on_screen(&mut self, text: &str, store: &mut Store) -> usize {
         let line = &text[..=memchr(b'\n', text.as_bytes()).expect("only whole lines are painted")];
         let mut rest = line.trim_start_matches('\u{FEFF}');

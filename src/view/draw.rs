@@ -14,16 +14,15 @@ use crate::summary::Outcome;
 /// How much of a line is drawn at a time.
 pub const DRAWN_BYTES: usize = 6000;
 const SPREADABLE_BYTES: usize = 160;
-const MAX_SIGHT_ROWS: u32 = 400;
 const OVERVIEW_SLICES: u64 = 160;
 
 impl View {
     /// The rows in sight, with a margin for scrolling unless the frame carries a jump.
     pub fn frame(&mut self, log: &Log) -> Frame {
         let total_rows = self.layout.total_rows;
-        let rows = self.sight.rows.clamp(1, MAX_SIGHT_ROWS);
+        let rows = self.sight.rows;
         // The first frame after a jump is kept small, to be on screen sooner.
-        let margin = if self.jump.is_some() { 4 } else { rows };
+        let margin = if self.jump.is_some() { 2 } else { rows };
         let top = self.sight.top_row.min(total_rows.saturating_sub(rows));
         let window = top.saturating_sub(margin)..(top + rows + margin).min(total_rows);
         let pieces: Vec<_> = window.clone().filter_map(|row| self.layout.row(row)).collect();
@@ -33,11 +32,12 @@ impl View {
         let mut crumbs: Vec<_> = pieces.iter().flat_map(around).filter(|&phase| phase != ROOT).collect();
         crumbs.sort_unstable();
         crumbs.dedup();
-        let tree = self.tree(rows);
+        let tree = self.tree(items_in(rows));
         self.drawn = (window.clone(), tree.first..tree.first + tree.items.len() as u32);
         Frame {
             total_rows,
             first_row: window.start,
+            top_row: top,
             rows: pieces.iter().map(|piece| self.row(log, piece)).collect(),
             headers_beyond: (headers_above, self.layout.total_headers - headers_above - headers_within),
             crumbs: crumbs.into_iter().map(|phase| self.header_with_path(phase)).collect(),
@@ -148,7 +148,6 @@ impl View {
 
     fn tree(&self, rows: u32) -> Tree {
         let (phases, items) = (&self.outline.phases.all, &self.branches.items);
-        // An item is taller than a row, so `rows` of them fill the tree with some to spare.
         let (top, margin) = (
             self.sight.top_item.min((items.len() as u32).saturating_sub(rows)),
             if self.jump.is_some() { 0 } else { rows },
@@ -195,4 +194,9 @@ fn message_start(text: &str) -> Option<usize> {
         .filter_map(|word| text.match_indices(word).find(|&(at, _)| text[at + 5..].starts_with(':')))
         .min();
     label.map(|(at, _)| at).filter(|&at| at > FAR_BYTES)
+}
+
+/// How many items of the tree fit beside this many rows; they are taller.
+pub fn items_in(rows: u32) -> u32 {
+    rows * 3 / 4 + 2
 }

@@ -11,6 +11,8 @@ pub struct Frame {
     pub total_rows: u32,
     /// The index of the first of `rows`.
     pub first_row: u32,
+    /// The row that is taken to be at the top of the pane.
+    pub top_row: u32,
     /// The rows in sight and a margin around them.
     pub rows: Vec<Row>,
     /// How many of the rows above, and below, are headers, which are taller.

@@ -36,6 +36,9 @@ use tree::Branches;
 /// The most text that is copied at once, in bytes; a browser's strings end at 512 MiB.
 pub const MAX_COPIED_BYTES: usize = 256 << 20;
 
+/// A taller pane is drawn only this far.
+const MAX_SIGHT_ROWS: u32 = 1000;
+
 /// One reader's state for one log. Every method that takes a log must be given that one.
 pub struct View {
     outline: Outline,
@@ -153,13 +156,14 @@ impl View {
 
     /// Notes what is in sight. Returns whether the last frame leaves too little margin around that.
     pub fn look(&mut self, sight: Sight) -> bool {
+        let sight = Sight { rows: sight.rows.clamp(1, MAX_SIGHT_ROWS), ..sight };
         self.sight = sight;
-        let reaches = |drawn: &Range<u32>, top: u32, total: u32| {
-            let (top, margin) = (top.min(total.saturating_sub(sight.rows)), sight.rows / 2);
-            drawn.start <= top.saturating_sub(margin) && (top + sight.rows + margin).min(total) <= drawn.end
+        let reaches = |drawn: &Range<u32>, top: u32, count: u32, total: u32| {
+            let (top, margin) = (top.min(total.saturating_sub(count)), count / 2);
+            drawn.start <= top.saturating_sub(margin) && (top + count + margin).min(total) <= drawn.end
         };
-        !reaches(&self.drawn.0, sight.top_row, self.layout.total_rows)
-            || !reaches(&self.drawn.1, sight.top_item, self.branches.items.len() as u32)
+        !reaches(&self.drawn.0, sight.top_row, sight.rows, self.layout.total_rows)
+            || !reaches(&self.drawn.1, sight.top_item, draw::items_in(sight.rows), self.branches.items.len() as u32)
     }
 
     /// Whether the last row is in sight.
@@ -224,7 +228,7 @@ impl View {
         Ok(())
     }
 
-    /// Searches up to `blocks` more blocks of about half a megabyte. Returns the number of hits once all is searched.
+    /// Searches up to `blocks` more blocks of about a megabyte. Returns the number of hits once all is searched.
     pub fn advance_search(&mut self, log: &Log, blocks: usize) -> Option<u64> {
         if let Some(search) = &mut self.search {
             search.advance(log.store(), blocks);

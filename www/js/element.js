@@ -61,6 +61,16 @@ const pageGlue = {
     return range ? [range.startContainer, range.startOffset, range.endContainer, range.endOffset] : [];
   },
 
+  // A hundred thousand phases take long to parse, and most callers never look at them.
+  summary([head, phases]) {
+    /** @type {unknown} */
+    let parsed;
+    return Object.defineProperty(JSON.parse(head), 'phases', {
+      get: () => parsed ??= JSON.parse(new TextDecoder().decode(phases)),
+      set: value => { parsed = value; },
+    });
+  },
+
   async copy(text) {
     try {
       // Safari wants the write to start at once, with the text to follow.

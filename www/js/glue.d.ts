@@ -25,6 +25,7 @@ interface PageGlue {
     onFault: (reason: string) => void,
   ): {send(json: string, bodies: (Blob | ReadableStream<Uint8Array | string>)[]): void; stop(): void};
   selectionEnds(root: ShadowRoot): (Node | number)[];
+  summary(answer: [string, Uint8Array]): unknown;
   copy(text: Promise<string>): Promise<void>;
 }
 

@@ -17,7 +17,7 @@ pub struct Envelope {
 /// What the page asks of the worker.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Request {
-    /// Opens the sources that travel beside it. Answers with the summary as JSON.
+    /// Opens the sources that travel beside it. Answers with the summary and, apart, its phases, as JSON.
     Open(Opening),
     /// Opens the same sources again: another of their logs, or with other options.
     Reopen(Opening),
@@ -78,6 +78,8 @@ pub enum Event {
     Frame(u32, Box<Frame>),
     /// The mark, search or filter has changed.
     Place(Place),
+    /// The sample, for the page to lay out once without showing it.
+    Rehearsal(Box<Document>, Box<Frame>),
     /// The groups of problems.
     Problems(Vec<Group>),
     /// Where the time went.
@@ -109,7 +111,7 @@ pub struct Progress {
 }
 
 /// The log that is open.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Document {
     /// Differs for each log that is opened.
     pub serial: u32,

@@ -6,6 +6,7 @@ pub static FORMAT: Format = Format {
     name: "bitbake",
     steps: Steps::Report,
     tag: Some(bar),
+    tag_openings: b"| ",
     rules: &[
         line(r"NOTE: Resolving any missing task queue", "NOTE: Resolving any missing task queue dependencies")
             .starts()

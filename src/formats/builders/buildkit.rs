@@ -7,6 +7,7 @@ pub static FORMAT: Format = Format {
     name: "buildkit",
     steps: Steps::Report,
     tag: Some(step_number),
+    tag_openings: b"#0123456789",
     rules: &[
         // These see the tag only on the line that gives the format away.
         line(

@@ -5,6 +5,7 @@ use crate::rules::{Format, Kind, Tag, line};
 pub static FORMAT: Format = Format {
     name: "mock",
     tag: Some(log_level),
+    tag_openings: b"DI",
     rules: &[
         line(r"((INFO|DEBUG) \w+\.py:\d+: +|(INFO: )?Mock Version: |INFO: mock(\.py)? version )", "Mock Version: 6.0")
             .noise(),

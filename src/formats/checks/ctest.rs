@@ -5,6 +5,7 @@ use crate::rules::{Activity, Body, Format, Kind, Tag, line};
 pub static FORMAT: Format = Format {
     name: "ctest",
     tag: Some(test_number),
+    tag_openings: b"123456789",
     rules: &[
         line(r"Test project [/A-Z]", "Test project /build/frob").starts().does(Activity::Test),
         line(

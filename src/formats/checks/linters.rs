@@ -8,11 +8,8 @@ pub static FORMAT: Format = Format {
         line(r" +\d+:\d+ +warning +", "  3:9  warning  Unexpected console statement  no-console").warning(),
         line(r"(✖ \d+ problems? |Found \d+ errors?|\d+ files? inspected, [1-9])", "✖ 2 problems (1 error, 1 warning)")
             .consequence(),
-        line(
-            r"([Ww]ould reformat:? |Diff in \S+( at line |:)\d|\[warn\] Code style issues|\w[\w -]+\.{8,}Failed$)",
-            "would reformat frob.py",
-        )
-        .error(Kind::Lint),
+        line(r"([Ww]ould reformat:? |Diff in \S+( at line |:)\d|\[warn\] Code style issues)", "would reformat frob.py")
+            .error(Kind::Lint),
         clause(Head::Word, r"E: \S+ \(Badness: \d", "frob.x86_64: E: invalid-license (Badness: 10000) Frob")
             .error(Kind::Packaging),
         clause(Head::Word, r"E: [a-z]+-", "frob.x86_64: E: no-binary").hint(Kind::Packaging),

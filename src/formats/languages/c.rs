@@ -49,7 +49,7 @@ pub static FORMAT: Format = Format {
         .tone(Tone::Note),
         clause(
             Head::Location,
-            r" *(required (from|by|for)|recursively required|in (constexpr|.constexpr. )?expansion)",
+            r" {0,3}(required (from|by|for)|recursively required|in (constexpr|.constexpr. )?expansion)",
             "frob.cc:9:5:   required from here",
         )
         .tone(Tone::Context),

@@ -5,6 +5,7 @@ use crate::rules::{Format, Kind, Tag, line};
 pub static FORMAT: Format = Format {
     name: "taskcluster",
     tag: Some(log_level),
+    tag_openings: b" IW",
     rules: &[
         line(r"Task ID: [\w-]{22}$", "Task ID: aaaaaaaaQaaaaaaaaaaaaA").starts().opens(&["Set up worker"]),
         line(r"=== Task Starting ===", "=== Task Starting ===").starts().opens(&["Task"]),

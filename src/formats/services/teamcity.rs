@@ -5,6 +5,7 @@ use crate::rules::{Format, Kind, Tag, line};
 pub static FORMAT: Format = Format {
     name: "teamcity",
     tag: Some(step_name),
+    tag_openings: b"[ \t",
     rules: &[
         line(
             r"(TeamCity server version is|Build '.*' #\S+|Starting the build on the agent)",

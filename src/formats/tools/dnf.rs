@@ -51,7 +51,7 @@ pub static FORMAT: Format = Format {
         .noise(),
         line(
             concat!(
-                r"(\[ *\d+/\d+\] ((Installing|Upgrading|Removing|Erasing) [\w.+]+[-:]|Verify package",
+                r"(\[ *\d+/\d+\] ((Installing|Upgrading|Removing|Erasing) ([^f]|f[^i]|fi[^l])|Verify package",
                 r"|Prepare transaction|[\w.+-]+-\d+:)|\(\d+/\d+\):? |  (Installing|Verifying|Upgrading|Cleanup",
                 r"|Running scriptlet|Preparing) *: )"
             ),

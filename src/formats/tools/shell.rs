@@ -21,10 +21,10 @@ pub static FORMAT: Format = Format {
         .error(Kind::Resource),
         line(r"(Killed$|No space left on device|Out of memory|LLVM ERROR: out of memory)", "Killed")
             .error(Kind::Resource),
-        clause(Head::Any, r" *\d+ Killed\b", "run.sh: line 3:  4242 Killed     ./frob").error(Kind::Resource),
+        clause(Head::Any, r" {0,4}\d+ Killed\b", "run.sh: line 3:  4242 Killed     ./frob").error(Kind::Resource),
         clause(
             Head::Any,
-            r" *\d+ (Segmentation fault|Aborted|Illegal instruction|Bus error|Floating point exception)",
+            r" {0,4}\d+ (Segmentation fault|Aborted|Illegal instruction|Bus error|Floating point exception)",
             "run.sh: line 3:  4242 Segmentation fault  ./frob",
         )
         .likely_error(Kind::Crash),

@@ -36,6 +36,8 @@ pub struct App {
     openings: u32,
     fetching: Option<AbortController>,
     fragment: String,
+    /// Whether the sample is being laid out, to be taken away again before it is painted.
+    is_rehearsing: bool,
     search_box: NodeRef,
     file_picker: NodeRef,
     _listeners: Vec<EventListener>,
@@ -55,6 +57,7 @@ impl Component for App {
             openings: 0,
             fetching: None,
             fragment: String::new(),
+            is_rehearsing: false,
             search_box: NodeRef::default(),
             file_picker: NodeRef::default(),
             _listeners: listeners::listen(&host, scope),
@@ -147,13 +150,21 @@ impl Component for App {
                     { panels::view(state, send) }
                     <Pane frame={state.frame.clone()} epoch={state.epoch} wrap={state.settings.wrap} filter={state.filter.clone()}
                         name={title} is_page={self.is_page()} client={self.client.clone()} send={send.clone()} />
-                    { welcome::view(state, send) }
+                    if state.document.is_none() || self.is_rehearsing { { welcome::view(send) } }
                 </div>
                 { dialogs::view(state, send) }
                 <div class="toast" role="status">{ state.toast.clone() }</div>
                 if state.is_dragged_over { <div class="drop-cover">{ "Drop to open" }</div> }
                 <input type="file" multiple=true hidden=true ref={&self.file_picker} onchange={on_picked} />
             </div>
+        }
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        // Laying out loads the fonts, which would otherwise be the slowest part of showing the first rows.
+        if std::mem::take(&mut self.is_rehearsing) {
+            self.host.offset_height();
+            self.send.emit(Message::Events(vec![Event::Document(None), Event::Frame(0, Box::default())]));
         }
     }
 
@@ -200,10 +211,14 @@ impl App {
                 self.show_title();
             }
             Event::Frame(epoch, frame) => (self.state.epoch, self.state.frame) = (epoch, frame.into()),
+            Event::Rehearsal(document, frame) if self.openings == 0 => {
+                (self.state.document, self.state.frame, self.is_rehearsing) =
+                    (Some(document.into()), frame.into(), true);
+            }
             Event::Place(place) => self.take_place(place),
             Event::Problems(groups) => self.state.problems = Some(groups.into()),
             Event::Times(times) => self.state.times = Some(times.into()),
-            Event::Answer(..) => {}
+            Event::Rehearsal(..) | Event::Answer(..) => {}
         }
     }
 

@@ -13,16 +13,15 @@ extern "C" {
     #[wasm_bindgen(js_name = selectionEnds)]
     pub fn selection_ends(root: &Node) -> Vec<JsValue>;
 
+    /// Makes the summary out of the answer to an opening.
+    pub fn summary(answer: &JsValue) -> JsValue;
+
     /// Puts the text that `text` resolves to on the clipboard.
     pub fn copy(text: &Promise) -> Promise;
 }
 
 #[wasm_bindgen]
 extern "C" {
-    /// Takes the string as it is, without a copy into the module.
-    #[wasm_bindgen(js_namespace = JSON, js_name = parse)]
-    pub fn parse_json(json: &JsValue) -> JsValue;
-
     pub type Worker;
 
     /// Each body is a Blob or a ReadableStream.

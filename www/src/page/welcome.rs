@@ -4,12 +4,9 @@ use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use crate::parts::button;
-use crate::state::{Message, Send, State, on};
+use crate::state::{Message, Send, on};
 
-pub fn view(state: &State, send: &Send) -> Html {
-    if state.document.is_some() {
-        return Html::default();
-    }
+pub fn view(send: &Send) -> Html {
     html! {
         <div class="welcome">
             <div class="target">

@@ -10,7 +10,7 @@ use web_sys::Blob;
 use crate::glue::{self, Archive, Chunks, Unpacked};
 
 /// Copied into the module this much at a time, the bytes are still in the processor's cache when they are read.
-const PIECE_BYTES: u32 = 128 << 10;
+const PIECE_BYTES: u32 = 256 << 10;
 
 pub struct Input {
     feed: Feed,

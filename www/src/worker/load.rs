@@ -1,9 +1,12 @@
 //! Loads a log. Its rows show as soon as there are any; what was open comes back if it turns out unreadable.
 
+use std::pin::Pin;
+
 use buildfold_core::link::Link;
 use buildfold_core::view::{Action, View};
 use buildfold_core::{Error, Log, Options};
 use buildfold_www::protocol::{self, Document, Event, Listing, Notice, Opening, Progress, Refusal, Source};
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::Blob;
@@ -15,7 +18,8 @@ use crate::shelf::{Item, Shelf};
 
 /// Messages get a turn at least this often.
 const SLICE_MILLIS: f64 = 30.0;
-const TICK_MILLIS: u32 = 250;
+/// How often progress is shown. A load that ends sooner needs none.
+const TICK_MILLIS: u32 = 400;
 /// A smaller file is read before its rows could be drawn.
 const EARLY_ROWS_BYTES: u64 = 4 << 20;
 
@@ -130,6 +134,7 @@ impl Load {
     }
 
     async fn show(&mut self, mut input: Input, item: &Item, shelf: Shelf) -> Result<(), String> {
+        make_room(item.source.size.unwrap_or(0));
         let mut log = Log::new(self.opening.options.clone());
         let is_small = item.source.size.is_some_and(|size| size < EARLY_ROWS_BYTES) && item.source.url.is_none();
         let mut ending = None;
@@ -150,10 +155,13 @@ impl Load {
             is_complete: false,
         };
         self.take_screen(Open { view: View::new(&log, self.opening.gutter), log, document, shelf }, ending.is_none())?;
-        while ending.is_none() {
-            ending = self.feed(&mut input, item, |piece| with_open(|open| open.log.push(piece))).await?;
-        }
-        let failure = ending.and_then(Result::err);
+        let failure = match ending {
+            Some(ending) => ending.err(),
+            // Kept apart, the loop is all that the browser optimises when it runs hot.
+            None => {
+                (Box::pin(self.feed_rest(&mut input, item)) as Pin<Box<dyn Future<Output = Result<_, String>>>>).await?
+            }
+        };
         with_open(|open| {
             open.log.finish().map_err(|error| {
                 failure.clone().filter(|_| error == Error::Empty).unwrap_or_else(|| error.to_string())
@@ -168,6 +176,15 @@ impl Load {
             open.document.notices = notices;
             Ok(())
         })
+    }
+
+    /// Reads into the log on screen. Returns why reading ended early, if it did.
+    async fn feed_rest(&mut self, input: &mut Input, item: &Item) -> Result<Option<String>, String> {
+        loop {
+            if let Some(ending) = self.feed(input, item, |piece| with_open(|open| open.log.push(piece))).await? {
+                return Ok(ending.err());
+            }
+        }
     }
 
     /// Reads one piece into `push`. Returns how reading ended, if it did.
@@ -201,12 +218,6 @@ impl Load {
                 .zip([previous])
                 .for_each(|(loading, previous)| loading.previous = Some(previous));
             if is_early {
-                session.tell(Event::Progress(Some(Progress {
-                    name: source.name.clone(),
-                    bytes: 0,
-                    size: source.size,
-                    is_live: false,
-                })));
                 session.tell_document();
                 session.tell_frame();
                 session.flush();
@@ -234,7 +245,9 @@ impl Load {
         session.flush();
         drop(previous);
         let open = session.open.as_ref().expect("it is still there");
-        protocol::encode(&open.view.outline().summary(&open.log)).into()
+        let outline = open.view.outline();
+        let phases = Uint8Array::from(protocol::encode(&outline.summary(&open.log).phases).as_bytes());
+        Array::of2(&protocol::encode(&outline.headline(&open.log)).into(), &phases).into()
     }
 
     fn watch(&self, chunks: &Chunks) -> Result<(), String> {
@@ -306,6 +319,15 @@ async fn keep_up(serial: u32, source: Source) {
         // Concluding takes longer as the log grows; it gets a tenth of the time at most.
         wait = TICK_MILLIS.max(10 * (glue::now() - started) as u32);
     }
+}
+
+/// Each growth of the module's memory costs a system call and may start a garbage collection, so it grows once.
+/// Pages that are never written cost nothing.
+fn make_room(size: u64) {
+    const MAX_BYTES: u64 = 192 << 20;
+    let mut room = Vec::<u8>::new();
+    room.try_reserve((size + size / 3).min(MAX_BYTES) as usize).ok();
+    std::hint::black_box(room);
 }
 
 fn with_open<T>(work: impl FnOnce(&mut Open) -> T) -> T {

@@ -3,12 +3,12 @@
 mod glue;
 mod input;
 mod load;
+mod rehearsal;
 mod session;
 mod shelf;
 
 use buildfold_core::link::Link;
-use buildfold_core::view::{Gutter, MAX_COPIED_BYTES, Query, View};
-use buildfold_core::{Log, Options};
+use buildfold_core::view::{MAX_COPIED_BYTES, Query};
 use buildfold_www::protocol::{self, Envelope, Event, Opening, Refusal, Request, Source};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
@@ -23,7 +23,7 @@ const SAMPLE: &str = include_str!("../../sample.log");
 type Answer = Result<JsValue, Refusal>;
 
 fn main() {
-    spawn_local(warm_up());
+    spawn_local(rehearsal::rehearse());
 }
 
 /// Takes a message from the page.
@@ -56,7 +56,8 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
             session.sight.rows = sight.rows;
             if let Some(open) = session.open.as_mut().filter(|_| epoch == session.epoch) {
                 session.sight = sight;
-                if open.view.look(sight) {
+                // While a log loads, the margin is not worth the time it takes to draw unless it is being scrolled into.
+                if open.view.look(sight) && (sight.has_scrolled || session.loading.is_none()) {
                     session.tell_frame();
                 }
             }
@@ -167,22 +168,4 @@ fn tell(event: Event) -> Answer {
 
 fn done((): ()) -> Answer {
     Ok(JsValue::UNDEFINED)
-}
-
-/// Compiles the rules, and gets the browser to optimise the code that runs them, while the reader is still picking a file.
-async fn warm_up() {
-    const ROUNDS: usize = 12;
-    let text = SAMPLE.repeat(8);
-    for _ in 0..ROUNDS {
-        glue::sleep(0).await;
-        if with_session(|session| session.loads > 0) {
-            return;
-        }
-        let Ok(log) = Log::from_bytes(text.as_bytes(), Options::default()) else { return };
-        let mut view = View::new(&log, Gutter::default());
-        view.settle(&log, log.outline());
-        view.set_query(Query { text: "error".into(), ..Query::default() }).ok();
-        view.advance_search(&log, usize::MAX);
-        std::hint::black_box((protocol::encode(&view.frame(&log)), protocol::encode(&view.outline().summary(&log))));
-    }
 }

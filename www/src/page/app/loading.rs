@@ -78,7 +78,7 @@ impl App {
         let had_progress = is_latest && self.state.progress.take().is_some();
         let answer = match result {
             Ok(json) => {
-                let summary = glue::parse_json(&json);
+                let summary = glue::summary(&json);
                 self.show_source(serial);
                 self.announce_with("loaded", &summary);
                 Ok(summary)

@@ -1,12 +1,15 @@
 //! What stands around the rows: the bar with the current phase above, and the overview strip beside.
 
-use buildfold_core::view::{Action, Extent, Filter, Frame, Slice, Stop};
+use std::rc::Rc;
+
+use buildfold_core::view::{Action, Extent, Filter, Frame, Stop};
 use buildfold_core::wording::{counted, grouped};
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::rows;
 use crate::parts::{button, icon, icon_button};
-use crate::state::{Message, Send, acting, on};
+use crate::state::{Message, Send, acting, maybe, on};
 
 /// The current phase stays here while its lines scroll by.
 pub fn top(frame: &Frame, phase: u32, name: &str, filter: &Filter, send: &Send) -> Html {
@@ -43,14 +46,21 @@ pub fn marked(frame: &Frame, send: &Send) -> Html {
 }
 
 /// For the mouse; keys step through the same things.
-pub fn overview(frame: &Frame, send: &Send) -> Html {
-    let mark = |slice: &Slice| {
-        let class = match slice.holds {
-            Stop::Error => "mark-error",
-            Stop::Warning => "mark-warning",
-            Stop::Hit | Stop::Phase => "mark-hit",
-        };
-        html! { <i {class} ~style={format!("--at:{}", slice.position)} onclick={acting(send, Action::GoToLines(slice.line, slice.line))} /> }
+pub fn overview(frame: &Rc<Frame>, send: &Send) -> Html {
+    let marks = |holds: Stop, class: &'static str, (left, width): (u32, u32)| {
+        let slices = frame.overview.iter().filter(|slice| slice.holds == holds);
+        html! { <path {class} d={slices.map(|slice| format!("M{left} {}h{width}", slice.position)).collect::<String>()} /> }
     };
-    html! { <div class="overview" aria-hidden="true">{ for frame.overview.iter().map(mark) }</div> }
+    let clicked = Rc::clone(frame);
+    let onclick = maybe(send, move |event: MouseEvent| {
+        let strip = event.target_unchecked_into::<Element>().get_bounding_client_rect();
+        let position = ((f64::from(event.client_y()) - strip.top()) / strip.height() * 1000.0) as u32;
+        let nearest = clicked.overview.iter().min_by_key(|slice| slice.position.abs_diff(position))?;
+        Some(Message::Act(Action::GoToLines(nearest.line, nearest.line)))
+    });
+    html! {
+        <svg class="overview" viewBox="0 0 14 1000" preserveAspectRatio="none" aria-hidden="true" {onclick}>
+            { marks(Stop::Warning, "mark-warning", (1, 6)) }{ marks(Stop::Error, "mark-error", (1, 12)) }{ marks(Stop::Hit, "mark-hit", (8, 5)) }
+        </svg>
+    }
 }

@@ -51,6 +51,8 @@ pub struct Pane {
     /// Keeps the pane from snapping left when its widest row scrolls away.
     min_width: f64,
     phase: u32,
+    /// Whether a jump is still to be painted, before which no margin rows are asked for.
+    is_settling: bool,
     /// The line number that was last clicked without shift.
     clicked: Option<u32>,
     /// A copy event cannot wait, so the selected text is fetched ahead of it.
@@ -62,6 +64,7 @@ pub struct Pane {
 pub enum Message {
     Scrolled,
     Resized,
+    Settled,
     Redraw,
     Clicked(MouseEvent),
     Key(KeyboardEvent),
@@ -101,6 +104,7 @@ impl Component for Pane {
             own_top: 0.0,
             min_width: 0.0,
             phase: 0,
+            is_settling: false,
             clicked: None,
             fetched: None,
             resizes: None,
@@ -111,6 +115,11 @@ impl Component for Pane {
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         let props = context.props();
         match message {
+            Message::Resized if self.is_settling => {}
+            Message::Settled => {
+                self.is_settling = false;
+                return self.report(props, false);
+            }
             Message::Scrolled | Message::Resized => return self.report(props, matches!(message, Message::Scrolled)),
             Message::Clicked(event) => drop(self.click(&event, &props.send)),
             // The browser animates these, and would be interrupted by each frame on the way.
@@ -144,6 +153,10 @@ impl Component for Pane {
             (self.min_width, self.fetched) = (0.0, None);
         }
         (self.drawn, self.pinned) = (frame.clone(), pinned);
+        // Guessing the top row now usually saves drawing again once it is measured.
+        if is_placed_anew {
+            self.enter(frame.top_row, context.props());
+        }
         true
     }
 
@@ -171,7 +184,7 @@ impl Component for Pane {
         html! {
             <main class="pane" inert={props.name.is_none()}>
                 { bars::top(frame, self.phase, props.name.as_deref().unwrap_or_default(), &props.filter, &props.send) }
-                <div class={classes!("scroller", props.wrap.then_some("wrap"))} ref={&self.element} ~style={widths} tabindex="0" role="region" aria-label="Log"
+                <div class={classes!("scroller", props.wrap.then_some("wrap"), (self.min_width > 0.0).then_some("panned"))} ref={&self.element} ~style={widths} tabindex="0" role="region" aria-label="Log"
                     onscroll={scope.callback(|_| Message::Scrolled)} onclick={scope.callback(Message::Clicked)}
                     onmouseup={scope.callback(|_| Message::Selected)} {onkeydown}>
                     <div ~style={format!("height:{}px;width:{}px", spacers.above as u32, self.min_width as u32)} />
@@ -180,14 +193,13 @@ impl Component for Pane {
                     </div>
                     <div ~style={format!("height:{}px", spacers.below as u32)} />
                 </div>
-                { bars::overview(frame, &props.send) }
+                { bars::overview(&self.drawn, &props.send) }
                 { bars::marked(frame, &props.send) }
             </main>
         }
     }
 
     fn rendered(&mut self, context: &Context<Self>, is_first: bool) {
-        /// After a jump the margin rows are asked for only once the rows in sight have been painted.
         const MARGIN_DELAY: Duration = Duration::from_millis(60);
         let (props, anchor) = (context.props(), self.anchor.take());
         let jump = self.drawn.jump.filter(|_| self.epoch != props.epoch);
@@ -223,9 +235,10 @@ impl Component for Pane {
             context.link().send_message(Message::Redraw);
         }
         if jump.is_some() {
+            self.is_settling = true;
             context.link().send_future(async {
                 yew::platform::time::sleep(MARGIN_DELAY).await;
-                Message::Resized
+                Message::Settled
             });
         } else if anchor.is_some() {
             context.link().send_message(Message::Resized);
@@ -257,32 +270,36 @@ impl Pane {
         let Some(scroller) = self.scroller() else { return false };
         let (anchor, rows, top) = (scroller.anchor(), scroller.rows_in_sight(), scroller.top());
         let left = scroller.element.scroll_left() as f64;
-        self.min_width = if left > 0.0 { left + f64::from(scroller.element.client_width()) } else { 0.0 };
+        let min_width = if left > 0.0 { left + f64::from(scroller.element.client_width()) } else { 0.0 };
+        let has_panned = (std::mem::replace(&mut self.min_width, min_width) > 0.0) != (min_width > 0.0);
         let by_reader = has_scrolled && (top - self.own_top).abs() > 2.0;
         // The scroll event of the pane's own jump must not bring the margin rows forward.
         if has_scrolled && !by_reader {
-            return false;
+            return has_panned;
         }
         if by_reader {
             self.own_top = f64::NEG_INFINITY;
         }
         let has_changed = self.find_phase(props);
         props.send.emit(state::Message::Scrolled { epoch: self.epoch, top_row: anchor.row, rows, by_reader });
-        has_changed
+        has_changed || has_panned
     }
 
     /// Finds the phase of the top row. Returns whether it is another than before.
     fn find_phase(&mut self, props: &Props) -> bool {
-        let top =
-            self.scroller().map(|scroller| scroller.anchor().row).and_then(|row| row.checked_sub(self.drawn.first_row));
-        let phase = match top.and_then(|index| self.drawn.rows.get(index as usize)) {
-            Some(Row::Line(line)) => line.phase,
-            Some(Row::Gap(gap)) => gap.phase,
-            Some(Row::Header(header)) if props.filter == Filter::None => header.parent,
-            Some(Row::Header(_)) => 0,
-            None if self.drawn.rows.is_empty() => 0,
-            None => self.phase,
-        };
+        self.scroller().map(|scroller| scroller.anchor().row).is_some_and(|top_row| self.enter(top_row, props))
+    }
+
+    fn enter(&mut self, top_row: u32, props: &Props) -> bool {
+        let phase =
+            match top_row.checked_sub(self.drawn.first_row).and_then(|index| self.drawn.rows.get(index as usize)) {
+                Some(Row::Line(line)) => line.phase,
+                Some(Row::Gap(gap)) => gap.phase,
+                Some(Row::Header(header)) if props.filter == Filter::None => header.parent,
+                Some(Row::Header(_)) => 0,
+                None if self.drawn.rows.is_empty() => 0,
+                None => self.phase,
+            };
         let has_changed = std::mem::replace(&mut self.phase, phase) != phase;
         if has_changed {
             props.send.emit(state::Message::Entered(phase));
