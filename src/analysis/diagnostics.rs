@@ -66,6 +66,12 @@ impl Diagnostics {
         let rule = found.map(|found| found.entry.rule);
         let tone = rule.map_or(Tone::Plain, |rule| rule.tone);
         let indent = text.len() - text.trim_ascii_start().len();
+        if self.recap.as_ref().is_some_and(|recap| recap.body == Body::Hunk)
+            && !self.is_flattened
+            && b"+- \\".contains(&text[0])
+        {
+            return Tone::Detail;
+        }
         self.recap.take_if(|recap| !recap.goes_on(number, indent, rule, self.is_flattened));
         if let Some(tone) = self.extend(number, indent, rule) {
             return tone;
@@ -93,8 +99,10 @@ impl Diagnostics {
         let tone = rule.map_or(Tone::Plain, |rule| rule.tone);
         let is_message = rule.is_some_and(|rule| rule.is_message);
         if open.goes_on(number, indent, rule, self.is_flattened) {
-            diagnostic.last = number;
-            if is_message && !open.has_message && matches!(open.body, Body::Section | Body::Traceback) {
+            if tone != Tone::Border {
+                diagnostic.last = number;
+            }
+            if is_message && !open.has_message && open.body != Body::Details {
                 (diagnostic.line, open.has_message) = (number, true);
             }
             let is_coloured = is_message || matches!(tone, Tone::Note | Tone::Error | Tone::Warning | Tone::Border);
@@ -132,6 +140,7 @@ impl Open {
             && length <= MAX_FLATTENED_LINES
             && (rule.is_none() || matches!(weight, Some(Weight::Likely | Weight::Hint)));
         match self.body {
+            Body::Hunk => false,
             Body::Details => is_detail,
             Body::Indented => is_detail || indent > self.indent || may_have_been_indented,
             Body::Traceback => !self.has_message && (is_detail || indent > self.indent),

@@ -17,6 +17,7 @@ mod checks {
     pub mod linters;
     pub mod pytest;
     pub mod tap;
+    pub mod unittest;
     pub mod xunit;
 }
 mod languages {
@@ -114,6 +115,7 @@ pub static FORMATS: &[&Format] = &[
     &checks::ctest::FORMAT,
     &checks::gtest::FORMAT,
     &checks::pytest::FORMAT,
+    &checks::unittest::FORMAT,
     &languages::go::FORMAT,
     &languages::rust::FORMAT,
     &languages::java::FORMAT,

@@ -13,7 +13,7 @@ pub fn fits(head: Head, text: &[u8]) -> bool {
         Head::Any => true,
         Head::Word => is_word(text),
         Head::Location => file_before_location(text).is_some(),
-        Head::Source => file_before_location(text).is_some_and(|file| has_extension(file) && is_word(file)),
+        Head::Source => file_before_location(text).is_some_and(|file| has_extension(file) && is_word(text)),
     }
 }
 

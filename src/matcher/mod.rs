@@ -12,7 +12,7 @@ use regex_automata::{Anchored, Input, meta};
 use regex_syntax::hir::Hir;
 
 use crate::formats::FORMATS;
-use crate::rules::{Format, Head, Rule};
+use crate::rules::{Format, Head, Rule, Weight};
 use crate::store::Tone;
 use automaton::Automaton;
 
@@ -62,6 +62,7 @@ pub struct Matcher {
     lines: Automaton,
     clauses: Automaton,
     entries: &'static [Entry],
+    is_flattened: bool,
     patterns: Vec<(Hir, OnceCell<meta::Regex>)>,
 }
 
@@ -86,7 +87,7 @@ impl Matcher {
             let ids = (0..ENTRIES.len()).filter(|&id| ENTRIES[id].rule.head.is_some() == is_clause);
             Automaton::new(ids.map(|id| (RuleId(id as u16), &patterns[id].0)))
         };
-        Self { lines: automaton(false), clauses: automaton(true), entries: &ENTRIES, patterns }
+        Self { lines: automaton(false), clauses: automaton(true), entries: &ENTRIES, is_flattened, patterns }
     }
 
     /// Finds the rule for `text`, among those that `counts` allows. `colons` are the offsets of each `: ` in it.
@@ -98,18 +99,30 @@ impl Matcher {
         counts: impl Fn(&Entry) -> bool,
     ) -> Option<Match> {
         let by_start = self.find_start(text, &counts);
-        // Parallel jobs write their diagnostics into the middle of each other's progress lines.
-        let is_passive = |rule: &Rule| matches!(rule.tone, Tone::Noise | Tone::Progress) && rule.verdict.is_none();
-        if by_start.is_some_and(|found| !is_passive(found.entry.rule)) {
-            return by_start;
-        }
-        let counts = |entry: &Entry| (by_start.is_none() || entry.rule.head == Some(Head::Location)) && counts(entry);
+        // Parallel jobs write their diagnostics into the middle of each other's progress lines, and a recovered line may
+        // have one after its context.
+        let is_flattened = self.is_flattened;
+        let is_passive = |rule: &Rule| match rule.tone {
+            Tone::Noise | Tone::Progress | Tone::Context => rule.verdict.is_none(),
+            tone => tone == Tone::Command && is_flattened && !rule.is_traced,
+        };
+        let mut best = by_start;
         for colon in colons {
-            if let Some(found) = self.find_clause(text, colon, counts) {
-                return Some(found);
-            }
+            let tone = match best.map(|found| found.entry.rule) {
+                Some(rule) if !is_passive(rule) => break,
+                rule => rule.map(|rule| rule.tone),
+            };
+            let outranks = |rule: &Rule| match tone {
+                None => true,
+                Some(tone) if tone == Tone::Context || is_flattened => {
+                    rule.head == Some(Head::Location) || rule.weight == Some(Weight::Certain)
+                }
+                Some(_) => rule.head == Some(Head::Location),
+            };
+            let counts = |entry: &Entry| outranks(entry.rule) && counts(entry);
+            best = self.find_clause(text, colon, counts).or(best);
         }
-        by_start
+        best
     }
 
     /// Tries the rules for how a line starts.

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::scene::{Scene, Surveyor};
+use super::scene::{Scene, Surveyor, is_output};
 use super::suspects::{self, Evidence, Suspect};
 use super::verdict::Judgement;
 use crate::analysis::{Diagnostic, Failure, ROOT};
 use crate::rules::{Kind, Weight};
-use crate::store::Tone;
+use crate::store::{Line, Tone};
 use crate::summary::{Cause, Outcome, Quote, Reason};
 use crate::wording::cut;
 
@@ -20,17 +20,33 @@ const MAX_RUNNERS_UP: usize = 3;
 
 /// The cause, then independent failures and runners-up. `errors` are those that count.
 pub fn find(surveyor: &Surveyor, judgement: &Judgement, errors: &[Diagnostic]) -> Vec<Cause> {
-    let is_certain = |error: &Diagnostic| error.weight() == Weight::Certain;
-    if judgement.outcome == Outcome::Succeeded
-        || (judgement.outcome == Outcome::Unknown && !errors.iter().any(is_certain))
+    let is_real = |error: &Diagnostic| {
+        error.weight() == Weight::Certain
+            || (error.rule.rule().kind == Kind::Crash && ends_the_log(surveyor, error.last))
+    };
+    if judgement.outcome == Outcome::Succeeded || (judgement.outcome == Outcome::Unknown && !errors.iter().any(is_real))
     {
         return Vec::new();
     }
-    let standing = &judgement.standing[surveyor.decisive(&judgement.standing)..];
-    let scene = surveyor.scene(standing);
-    let mut ranked = suspects::rank(surveyor, judgement, &scene);
+    let investigate = |standing: &[&Failure]| {
+        let scene = surveyor.scene(standing);
+        let ranked = suspects::rank(surveyor, judgement, &scene);
+        (scene, ranked)
+    };
+    let mut standing = &judgement.standing[surveyor.decisive(&judgement.standing)..];
+    let (mut scene, mut ranked) = investigate(standing);
+    let is_strong =
+        |ranked: &[Suspect]| ranked.first().is_some_and(|best| best.evidence >= Evidence::Rule(Weight::Likely));
+    if let Some(next) = surveyor.after_recovery(standing, &judgement.passed).filter(|_| !is_strong(&ranked)) {
+        let later = investigate(&standing[next..]);
+        if is_strong(&later.1) {
+            (standing, (scene, ranked)) = (&standing[next..], later);
+        }
+    }
     if judgement.outcome == Outcome::Unknown {
-        ranked.retain(|suspect| suspect.evidence == Evidence::Rule(Weight::Certain) && !suspect.is_forgiven());
+        ranked.retain(|suspect| {
+            errors.binary_search_by_key(&suspect.line, |error| error.line).is_ok_and(|index| is_real(&errors[index]))
+        });
     }
     let describer = Describer { surveyor, scene: &scene, standing: &judgement.standing };
     let cause = match (ranked.first(), standing.first()) {
@@ -49,6 +65,14 @@ pub fn find(surveyor: &Surveyor, judgement: &Judgement, errors: &[Diagnostic]) -
     let runners_up = runners_up.map(|suspect| describer.suspect(suspect, Reason::RunnerUp));
     causes.extend(runners_up.filter(|other| seen.insert(first_line(other))).take(MAX_RUNNERS_UP));
     causes
+}
+
+/// Whether nothing of substance follows a line. An exception that is the last thing printed was not caught.
+fn ends_the_log(surveyor: &Surveyor, line: u32) -> bool {
+    const MAX_TRAILING_LINES: u32 = 8;
+    let end = surveyor.store.line_count() + 1;
+    let is_more_work = |line: Line| is_output(&line) || matches!(line.tone(), Tone::Command | Tone::Success);
+    end - line <= MAX_TRAILING_LINES && !surveyor.store.lines(line + 1..end).any(is_more_work)
 }
 
 fn reason(suspect: &Suspect, outcome: Outcome) -> Reason {

@@ -11,11 +11,11 @@ mod verdict;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::analysis::{Analysis, Diagnostic, ROOT, Shape, Tree};
+use crate::analysis::{Analysis, Diagnostic, Failure, ROOT, Shape, Tree};
 use crate::log::{Log, Options};
-use crate::rules::Weight;
+use crate::rules::{Layer, Steps, Weight};
 use crate::store::{Store, Tone};
-use crate::summary::{self, Outcome, Reason, Summary};
+use crate::summary::{self, Cause, Outcome, Reason, Summary};
 pub(crate) use phases::Phases;
 use scene::Surveyor;
 use timing::Timing;
@@ -50,7 +50,9 @@ impl Outline {
         let (mut problems, errors) = counted(analysis, &phases, &judgement, store);
         let mut causes = cause::find(&Surveyor { analysis, phases: &phases, store }, &judgement, &errors).into_iter();
         let (cause, others) = (causes.next(), causes.collect::<Vec<_>>());
-        if let Some(cause) = cause.as_ref().filter(|cause| cause.reason != Reason::LastOutput) {
+        // A cause that no rule calls an error is still one.
+        let has_error = |cause: &Cause| errors.iter().any(|error| phases.at(error.line) == phases.at(cause.line));
+        if let Some(cause) = cause.as_ref().filter(|cause| cause.reason != Reason::LastOutput && !has_error(cause)) {
             problems.retain(|problem| problem.last < cause.first_line || problem.first > cause.last_line);
             let own = Problem { first: cause.first_line, line: cause.line, last: cause.last_line, is_error: true };
             problems.insert(problems.partition_point(|problem| problem.line < cause.line), own);
@@ -191,6 +193,14 @@ fn counted(
         errors.extend(is_error.then_some(*diagnostic));
         problems.push(Problem { first, line, last, is_error });
     }
+    // Beside a definite error, a line that only calls itself one is its echo, or a test's chatter.
+    let certain: HashSet<_> =
+        errors.iter().filter(|error| error.weight() == Weight::Certain).map(|error| phases.at(error.line)).collect();
+    let echoes: Vec<_> = errors
+        .extract_if(.., |error| error.weight() < Weight::Certain && certain.contains(&phases.at(error.line)))
+        .collect();
+    problems
+        .retain(|problem| !problem.is_error || echoes.binary_search_by_key(&problem.line, |echo| echo.line).is_err());
     (problems, errors)
 }
 
@@ -223,7 +233,9 @@ fn set_statuses(phases: &mut Phases, analysis: &Analysis, judgement: &Judgement,
             _ => phase.last_line() < line_count || node.is_over,
         };
         let is_closing_word = node.is_aside && judgement.outcome == Outcome::Failed;
-        if judgement.outcome == Outcome::Succeeded
+        if node.has_failed && judgement.outcome == Outcome::Succeeded {
+            phases.all[index].status = Outcome::Failed;
+        } else if judgement.outcome == Outcome::Succeeded
             || judgement.passed[index]
             || is_closing_word
             || (has_ended && phase.errors == 0)
@@ -231,10 +243,10 @@ fn set_statuses(phases: &mut Phases, analysis: &Analysis, judgement: &Judgement,
             phases.all[index].status = Outcome::Succeeded;
         }
     }
-    // A verdict at the end of a job falls in whatever phase is last, so only a step's own report marks it.
-    let is_own_report = |failure: &&&crate::analysis::Failure| {
+    // A verdict at the end of a job, or one that names its package, falls in whatever phase is last; it marks none.
+    let is_own_report = |failure: &&&Failure| {
         let format = failure.rule.entry().format.get();
-        format.steps != crate::rules::Steps::Silent || format.layer == crate::rules::Layer::Tool
+        format.layer == Layer::Tool || (format.steps != Steps::Silent && failure.target.is_none())
     };
     let reported = judgement.standing.iter().filter(is_own_report).map(|failure| failure.phase);
     let explained = failed_lines.iter().filter(|_| judgement.outcome == Outcome::Failed).map(|&line| phases.at(line));

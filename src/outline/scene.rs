@@ -17,6 +17,7 @@ const INCIDENTAL: &[&str] = &[
     ":", "'['", "[", "[[", "test", "true", "false", "exit", "return", "set", "export", "unset", "local", "trap", "cd",
     "pushd", "popd", "rm", "kill", "sleep", "date", "case", "read", "wait", "cp", "mv", "mkdir", "tar", "umount",
 ];
+const CHECKS: &[&str] = &["test", "'['", "[", "[[", "grep", "cmp"];
 
 /// Where to look for the cause of one failure.
 pub struct Scene {
@@ -28,6 +29,8 @@ pub struct Scene {
     pub command: Option<u32>,
     /// Whether the verdict came at the end of the job, so that the phase is only the last one that ran.
     pub is_guess: bool,
+    /// Whether a script there stops at its first failing command, so that earlier ones are cleared.
+    pub stops_at_failure: bool,
     pub kind: Kind,
     /// The file or package that the failure names.
     pub target: Option<String>,
@@ -82,6 +85,29 @@ impl Surveyor<'_> {
         Scene { kind: failure.rule.rule().kind, target: failure.target.clone(), ..scene }
     }
 
+    pub fn is_aside(&self, phase: usize) -> bool {
+        self.phases.lineage(phase).any(|phase| self.analysis.tree.nodes[phase].is_aside)
+    }
+
+    /// The next failure in another step, if the job ran several steps with success before it.
+    /// The first may then have been allowed to fail.
+    pub fn after_recovery(&self, standing: &[&Failure], passed: &[bool]) -> Option<usize> {
+        const MIN_PASSED_STEPS: usize = 2;
+        let by_service = |failure: &&Failure| failure.rule.entry().format.get().layer == Layer::Service;
+        let report = standing.iter().position(by_service)?;
+        let (line, step) = (standing[report].line, standing[report].phase);
+        let next =
+            report + standing[report..].iter().position(|failure| failure.phase != step && failure.phase != ROOT)?;
+        let between = &self.phases.segments[self.phases.segment_at(line)..self.phases.segment_at(standing[next].line)];
+        let mut steps: Vec<_> = between
+            .iter()
+            .filter_map(|&(_, phase)| self.phases.lineage(phase).last())
+            .filter(|&step| passed[step])
+            .collect();
+        steps.dedup();
+        (steps.len() >= MIN_PASSED_STEPS).then_some(next)
+    }
+
     fn scene_before(&self, end: u32, is_guess: bool) -> Scene {
         let last = self.phases.segment_at(end.saturating_sub(1));
         let mut segments = (last.saturating_sub(MAX_SEGMENTS_BACK)..=last).rev().map(|index| {
@@ -89,16 +115,36 @@ impl Surveyor<'_> {
             (phase, start..self.phases.segments.get(index + 1).map_or(end, |&(next, _)| next.min(end)))
         });
         let first = segments.clone().next().expect("there is always a segment");
-        let is_aside = |phase| self.phases.lineage(phase).any(|phase| self.analysis.tree.nodes[phase].is_aside);
         let has_output =
             |lines: &Range<u32>| self.store.lines(lines.clone()).rev().take(200).any(|line| is_output(&line));
         let is_step = |phase: usize| !is_guess && phase != ROOT && self.phases.all[phase].children.is_empty();
         let (phase, lines) = segments
-            .find(|(phase, lines)| !is_aside(*phase) && (has_output(lines) || is_step(*phase)))
+            .find(|(phase, lines)| !self.is_aside(*phase) && (has_output(lines) || is_step(*phase)))
             .unwrap_or(first);
         let start = if phase == ROOT { lines.start } else { self.phases.all[phase].first_line() };
-        let command = self.last_command(start..lines.end);
-        Scene { phase, lines: command.unwrap_or(start)..lines.end, command, is_guess, kind: Kind::Other, target: None }
+        let mut formats = self.phases.lineage(phase).filter_map(|phase| self.analysis.tree.nodes[phase].format);
+        let stops_at_failure = formats.any(|format| format.get().layer == Layer::Packager);
+        let check = self.closing_check(start..lines.end).filter(|_| stops_at_failure);
+        let command = check.or_else(|| self.last_command(start..lines.end));
+        Scene {
+            phase,
+            lines: command.unwrap_or(start)..lines.end,
+            command,
+            is_guess,
+            stops_at_failure,
+            kind: Kind::Other,
+            target: None,
+        }
+    }
+
+    /// The last traced command in `lines`, if it is one that fails without a word and nothing was printed after it.
+    fn closing_check(&self, lines: Range<u32>) -> Option<u32> {
+        let commands = &self.analysis.commands;
+        let last = *commands[..commands.partition_point(|&line| line < lines.end)]
+            .last()
+            .filter(|last| lines.contains(last))?;
+        let is_check = CHECKS.contains(&program(&self.store.line(last)));
+        (is_check && !self.store.lines(last + 1..lines.end).take(20).any(|line| is_output(&line))).then_some(last)
     }
 
     /// The last traced command in `lines` that does real work.
@@ -109,11 +155,10 @@ impl Surveyor<'_> {
         let earlier = commands[..commands.partition_point(|&line| line < lines.end)].iter().rev().copied();
         earlier.take(MAX_COMMANDS_BACK).take_while(|&line| line >= lines.start).find(|&number| {
             let line = self.store.line(number);
-            let program = line.message().split_whitespace().nth(1).unwrap_or(":");
-            let name = program.rsplit('/').next().unwrap_or(program);
+            let name = program(&line);
             let next = diagnostics.get(diagnostics.partition_point(|diagnostic| diagnostic.line <= number));
             let complains = next.is_some_and(|next| next.line == number + 1 && next.line < lines.end);
-            !REPORTING.contains(&name) && !program.contains('=') && (complains || !INCIDENTAL.contains(&name))
+            !REPORTING.contains(&name) && !name.contains('=') && (complains || !INCIDENTAL.contains(&name))
         })
     }
 
@@ -132,6 +177,12 @@ impl Surveyor<'_> {
         };
         (1..self.phases.all.len()).rev().find(is_named)
     }
+}
+
+/// The name of the program in a traced command, or the assignment that it is.
+fn program(line: &Line) -> &str {
+    let word = line.message().split_whitespace().nth(1).unwrap_or(":");
+    if word.contains('=') { word } else { word.rsplit('/').next().unwrap_or(word) }
 }
 
 /// Whether a program said something on this line, other than that it is at work or that something else failed.

@@ -7,12 +7,15 @@ use regex::bytes::{Regex, RegexBuilder};
 use super::scene::{Scene, Surveyor, is_output};
 use super::verdict::Judgement;
 use crate::analysis::Diagnostic;
+use crate::matcher::RuleId;
 use crate::rules::{Kind, Weight};
 use crate::store::Tone;
 
 /// How many lines above the failure are read for complaints that no rule knows.
 const TAIL_LINES: usize = 150;
 const MAX_READ_BYTES: usize = 400;
+/// A suspect that scores less is no better than the report of the failure itself.
+const LAST_OUTPUT_SCORE: i32 = 12;
 
 /// A block of lines that might be the cause.
 #[derive(Clone, Copy)]
@@ -22,6 +25,7 @@ pub struct Suspect {
     pub last: u32,
     pub kind: Kind,
     pub evidence: Evidence,
+    rule: Option<RuleId>,
     place: Place,
     score: i32,
 }
@@ -41,6 +45,8 @@ enum Place {
     FailingCommand,
     EarlierCommand,
     OtherPhase,
+    /// In a phase that only cleans up or reports.
+    Aside,
     Forgiven,
 }
 
@@ -59,19 +65,16 @@ pub fn rank(surveyor: &Surveyor, judgement: &Judgement, scene: &Scene) -> Vec<Su
         suspect.score = score(suspect, scene);
     }
     let best = suspects.iter().enumerate().rev().max_by_key(|(_, suspect)| suspect.score).map(|(index, _)| index);
-    if let Some(best) = best {
+    if let Some(best) = best.filter(|&best| suspects[best].score >= LAST_OUTPUT_SCORE) {
         let first = first_of_its_group(surveyor, &suspects[..=best], scene);
         suspects[first].score = i32::MAX;
     }
+    suspects.retain(|suspect| suspect.score >= LAST_OUTPUT_SCORE);
     suspects.sort_by_key(|suspect| std::cmp::Reverse(suspect.score));
     suspects
 }
 
 impl Suspect {
-    pub fn is_forgiven(&self) -> bool {
-        self.place == Place::Forgiven
-    }
-
     pub fn is_plausible(&self) -> bool {
         self.score >= 30
     }
@@ -87,12 +90,23 @@ fn from_diagnostic(surveyor: &Surveyor, judgement: &Judgement, scene: &Scene, di
         Place::Forgiven
     } else if is_in_command {
         Place::FailingCommand
+    } else if surveyor.is_aside(phase) {
+        Place::Aside
     } else if phase == scene.phase {
         Place::EarlierCommand
     } else {
         Place::OtherPhase
     };
-    Suspect { first, line, last, kind: diagnostic.rule.rule().kind, evidence: Evidence::Rule(weight), place, score: 0 }
+    Suspect {
+        first,
+        line,
+        last,
+        kind: diagnostic.rule.rule().kind,
+        evidence: Evidence::Rule(weight),
+        rule: Some(diagnostic.rule),
+        place,
+        score: 0,
+    }
 }
 
 /// The failing command's last output, and the lines above it that complain in words of their own.
@@ -135,10 +149,24 @@ fn from_tail(surveyor: &Surveyor, scene: &Scene, ruled: &[Suspect]) -> Vec<Suspe
             last: number,
             kind: Kind::Other,
             evidence,
+            rule: None,
             place,
             score: 0,
         }));
     }
+    // A command that failed without a word is its own explanation.
+    let silent = scene.command.filter(|_| !has_last_output);
+    let (kind, evidence, place) = (Kind::Other, Evidence::LastOutput, Place::FailingCommand);
+    suspects.extend(silent.map(|line| Suspect {
+        first: line,
+        line,
+        last: line,
+        kind,
+        evidence,
+        rule: None,
+        place,
+        score: 0,
+    }));
     suspects
 }
 
@@ -152,15 +180,18 @@ fn score(suspect: &Suspect, scene: &Scene) -> i32 {
     let doublings = (distance + 1).ilog2() as i32;
     let strength = match suspect.evidence {
         Evidence::Rule(Weight::Certain) => 100 - (4 * (doublings - 5)).clamp(0, 30),
+        Evidence::Rule(Weight::Likely) if suspect.kind == Kind::Test => 75 - (3 * doublings).min(25),
         Evidence::Rule(Weight::Likely) => 75 - (4 * doublings).min(40),
         Evidence::Rule(Weight::Hint | Weight::Warning) => 62 - (6 * doublings).min(50),
         Evidence::Wording => 45 - (4 * doublings).min(30),
-        Evidence::LastOutput => 12,
+        Evidence::LastOutput => LAST_OUTPUT_SCORE,
     };
     let remoteness = match (suspect.place, scene.is_guess) {
         (Place::FailingCommand, _) => 0,
         (Place::EarlierCommand | Place::OtherPhase, true) => 25,
-        (Place::EarlierCommand, false) => 50,
+        (Place::EarlierCommand, false) if scene.stops_at_failure => 60,
+        (Place::EarlierCommand, false) => 35,
+        (Place::Aside, _) => 60,
         (Place::OtherPhase, false) => 35,
         (Place::Forgiven, _) => 95,
     };
@@ -184,10 +215,21 @@ fn first_of_its_group(surveyor: &Surveyor, suspects: &[Suspect], scene: &Scene) 
             (Evidence::Rule(Weight::Certain), Evidence::Rule(Weight::Certain)) => {
                 other.kind == best.kind || (gap <= 30 && (scene.kind != best.kind || best.kind != Kind::Test))
             }
-            (Evidence::Rule(Weight::Certain), _) | (_, Evidence::LastOutput) => false,
+            (_, Evidence::LastOutput) => false,
+            // Some runners print a test's complaints before they say that it failed.
+            (_, evidence) if best.evidence == Evidence::Rule(Weight::Certain) => {
+                evidence >= Evidence::Rule(Weight::Likely)
+                    && other.kind == Kind::Test
+                    && best.kind == Kind::Test
+                    && gap <= 40
+            }
+            (_, Evidence::Rule(Weight::Likely)) if other.rule == current.rule && other.kind != Kind::Crash => gap <= 60,
             (_, Evidence::Rule(Weight::Certain | Weight::Likely)) => gap <= 12,
+            (Evidence::Rule(Weight::Likely), Evidence::Rule(_)) => {
+                gap <= 3 && other.kind != Kind::Lint && other.rule.is_some_and(|id| id.rule().tone != Tone::Consequence)
+            }
             (_, Evidence::Rule(_)) => gap <= 3,
-            (Evidence::Wording, Evidence::Wording) => gap <= 6,
+            (Evidence::Wording, Evidence::Wording) => gap <= 2,
             (_, Evidence::Wording) => false,
         };
         if joins {

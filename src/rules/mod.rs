@@ -161,6 +161,8 @@ pub enum Body {
     Paragraph,
     /// Indented lines, then the message.
     Traceback,
+    /// The lines of a patch's hunk, whatever they look like.
+    Hunk,
     /// Up to the next section, verdict or consequence.
     Section,
 }

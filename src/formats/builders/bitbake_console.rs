@@ -92,6 +92,12 @@ pub static FORMAT: Format = Format {
         .fails()
         .error(Kind::Configure),
         line(
+            r"ERROR: (No new tasks can be executed|Immediately (halt|abort)) since the disk space",
+            "ERROR: No new tasks can be executed since the disk space monitor action is \"STOPTASKS\"!",
+        )
+        .fails()
+        .error(Kind::Resource),
+        line(
             r"NOTE: Tasks Summary: .* all succeeded",
             "NOTE: Tasks Summary: Attempted 9 tasks of which 0 didn't need to be rerun and all succeeded.",
         )

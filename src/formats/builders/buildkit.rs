@@ -20,6 +20,7 @@ pub static FORMAT: Format = Format {
         )
         .once_known()
         .starts()
+        .step_passes()
         .noise(),
         line(r"\[[\w. -]*\d+/\d+\] (RUN|FROM|COPY|ADD|WORKDIR) ", "[build 3/5] RUN make")
             .once_known()

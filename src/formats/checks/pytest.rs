@@ -1,4 +1,4 @@
-//! pytest and unittest. Each failure is a section, and one line in it holds the message.
+//! pytest. Each failure is a section, and one line in it holds the message.
 
 use crate::rules::{Activity, Body, Format, Kind, line};
 use crate::store::Tone;
@@ -33,14 +33,6 @@ pub static FORMAT: Format = Format {
         .fails()
         .kind(Kind::Test),
         line(r"(=+ )?\d+ passed(, \d+ [\w-]+( warnings)?)* in \d", "======= 5 passed in 0.21s =======").passes(),
-        line(
-            r"(FAIL|ERROR): (\w+ \([\w.]+\)|\w+\.[\w.]*test[\w.]*$|Failure: )",
-            "FAIL: test_adds (tests.FrobTest.test_adds)",
-        )
-        .shared()
-        .error(Kind::Test)
-        .body(Body::Section),
-        line(r"FAILED \((failures|errors|SKIP)=", "FAILED (failures=1)").shared().fails().kind(Kind::Test),
     ],
     ..Format::TOOL
 };

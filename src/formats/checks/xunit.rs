@@ -5,12 +5,21 @@ use crate::store::Tone;
 
 pub static FORMAT: Format = Format {
     rules: &[
-        line(r"(Failures:| *\d+ failing|There (was|were) \d+ (failure|error)s?:|Failed examples:)$", "  1 failing")
-            .consequence(),
+        // Mocha gives its verdict first, and the failures after it.
+        line(r"  \d+ failing$", "  1 failing").fails().error(Kind::Test).body(Body::Section),
+        line(r"  \d+ passing \(", "  9 passing (2s)").passes(),
+        line(r"Pending:( \(Failures listed|$)", "Pending: (Failures listed here are expected)")
+            .hint(Kind::Other)
+            .body(Body::Section),
+        line(r"(Failures:|There (was|were) \d+ (failure|error)s?:|Failed examples:)$", "Failures:").consequence(),
         line(r" *\d+\) (Failure|Error):$", "  1) Failure:").error(Kind::Test).body(Body::Paragraph),
         line(r"(Failure|Error):$", "Failure:").error(Kind::Test).body(Body::Paragraph).also_mid_line(),
         line(r"\d+\) [\w\\]+(::\w+|\([\w.]+\))", r"1) FrobTest::testAdds").error(Kind::Test).body(Body::Paragraph),
-        line(r"  \d+\) \S", "  1) Frob adds two numbers").likely_error(Kind::Test).body(Body::Indented).also_mid_line(),
+        line(r"  \d+\) \S", "  1) Frob adds two numbers")
+            .likely_error(Kind::Test)
+            .body(Body::Indented)
+            .message()
+            .also_mid_line(),
         line(r" *(Failure/Error: |Failed asserting that )", "     Failure/Error: expect(sum).to eq(3)")
             .error(Kind::Test)
             .body(Body::Indented),

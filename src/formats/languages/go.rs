@@ -8,9 +8,13 @@ pub static FORMAT: Format = Format {
         line(r"=== (RUN|PAUSE|CONT|NAME) ", "=== RUN   TestAdds").does(Activity::Test).progress(),
         line(r" *--- (PASS|SKIP): ", "--- PASS: TestAdds (0.00s)").progress(),
         line(r" *--- FAIL: ", "--- FAIL: TestAdds (0.00s)").error(Kind::Test).body(Body::Indented),
-        line(r"(    |\t)+\w+_test\.go:\d+: ", "    frob_test.go:9: got 2, want 3")
-            .hint(Kind::Test)
-            .body(Body::Indented),
+        line(
+            r"(    |\t)+(\w+_test\.go:\d+: .*([Ee]rror|[Ff]ail|[Ee]xpected|want|got )|Error Trace:)",
+            "    frob_test.go:9: got 2, want 3",
+        )
+        .likely_error(Kind::Test)
+        .body(Body::Indented),
+        line(r"(    |\t)+\w+_test\.go:\d+: ", "    frob_test.go:9: sums differ").hint(Kind::Test).body(Body::Indented),
         line(r"panic: test timed out", "panic: test timed out after 10m0s").error(Kind::Timeout),
         line(
             r"(panic: |fatal error: (all goroutines|concurrent map|runtime)|WARNING: DATA RACE)",

@@ -13,6 +13,7 @@ pub static FORMAT: Format = Format {
             "During handling of the above exception, another exception occurred:",
         )
         .noise(),
+        line(r"ImportError: Failed to import test module", "ImportError: Failed to import test module: frob").detail(),
         line(r" *(ModuleNotFoundError|ImportError): ", "ModuleNotFoundError: No module named 'frob'")
             .error(Kind::Dependency)
             .message(),
@@ -24,15 +25,26 @@ pub static FORMAT: Format = Format {
         .message()
         .consequence(),
         line(r" *MemoryError$", "MemoryError").error(Kind::Resource).message(),
-        line(r" *(\w+(\.|::))*(\w+Error|\w*Exception)( \[\w+\])?(: |:?$)", "KeyError: 'frob'")
-            .likely_error(Kind::Crash)
-            .message(),
+        line(
+            r" *((\w+(\.|::))*(\w+Error|\w*Exception)( \[\w+\])?:( |$)|(\w+\.)+\w+(Error|Exception)$|AssertionError$)",
+            "KeyError: 'frob'",
+        )
+        .likely_error(Kind::Crash)
+        .message(),
         clause(Head::Location, r"\w+Warning: ", "frob.py:3: DeprecationWarning: use frob2")
             .warning()
             .body(Body::Indented),
         line(
             concat!(
-                r" *ERROR: (Could not find a version|No matching distribution|Cannot install|ResolutionImpossible",
+                r"ERROR: (No matching distribution|Could not build wheels|Failed to build installable",
+                r"|  +\S+: commands failed)"
+            ),
+            "ERROR: No matching distribution found for frob",
+        )
+        .fails(),
+        line(
+            concat!(
+                r" *ERROR: (Could not find a version|Cannot install|ResolutionImpossible",
                 r"|Package '\S+' requires a different)"
             ),
             "ERROR: Could not find a version that satisfies the requirement frob",

@@ -11,7 +11,7 @@ pub static FORMAT: Format = Format {
         )
         .likely_error(Kind::Crash),
         line(r"\s+from \S+:\d+:in ", "\tfrom frob.rb:9:in 'main'").detail(),
-        line(r"(rake|rails) aborted!", "rake aborted!").error(Kind::Other).body(Body::Paragraph),
+        line(r"(rake|rails) aborted!", "rake aborted!").fails().likely_error(Kind::Other).body(Body::Paragraph),
         line(
             concat!(
                 r"(Could not find (gem|compatible versions|\S+ in (any of the sources|locally))",

@@ -61,6 +61,13 @@ pub static FORMAT: Format = Format {
             .error(Kind::Link)
             .body(Body::Indented),
         line(r"error\[E\d+\]: ", "error[E0308]: mismatched types").error(Kind::Compile),
+        line(
+            r" *= note: .*(: error: |undefined reference|cannot find -l)",
+            "  = note: /usr/bin/ld: cannot find -lfrob",
+        )
+        .once_known()
+        .detail()
+        .message(),
         line(r"( *(-->|:::) \S+:\d+:\d+$| *= (note|help): |\.\.\.$|\d+ +[|~+-]( |$))", " --> src/frob.rs:3:7")
             .shared()
             .detail()

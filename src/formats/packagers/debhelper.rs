@@ -31,6 +31,9 @@ pub static FORMAT: Format = Format {
         )
         .leaves(2)
         .fails(),
+        line(r"dh_\w+: (error: )?failing due to earlier", "dh_makeshlibs: error: failing due to earlier errors")
+            .fails()
+            .kind(Kind::Packaging),
         line(
             r"dh_\w+: (error: Aborting due to earlier error|(error: )?.* returned exit code \d)",
             "dh_shlibdeps: error: dpkg-shlibdeps returned exit code 2",

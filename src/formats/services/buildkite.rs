@@ -5,12 +5,17 @@ use crate::rules::{Body, Format, Kind, line};
 pub static FORMAT: Format = Format {
     name: "buildkite",
     rules: &[
+        // The agent reports a failed command before it runs these hooks, and says nothing of one that passed.
+        line(r"~~~ (?<name>Running .*pre-exit hook)", "~~~ Running global pre-exit hook")
+            .opens(&["$name"])
+            .aside()
+            .passes(),
         line(
             concat!(
-                r"~~~ (?<name>(Uploading artifacts|Running .*(pre-exit|post-command|pre-artifact|post-artifact)",
+                r"~~~ (?<name>(Uploading artifacts|Running .*(post-command|pre-artifact|post-artifact)",
                 r"|Stopping).*)$"
             ),
-            "~~~ Running global pre-exit hook",
+            "~~~ Running global post-command hook",
         )
         .opens(&["$name"])
         .aside(),

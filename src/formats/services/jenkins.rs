@@ -23,6 +23,19 @@ pub static FORMAT: Format = Format {
         line(r"\[[^\]]+\] \$ \S*(sh|cmd|mvn|gradlew?|ant)\b", "[frob] $ /bin/sh -xe /tmp/jenkins42.sh")
             .once_known()
             .opens(&["Build step"]),
+        line(r"Performing Post build task", "Performing Post build task...").begins("Post-build task").aside(),
+        line(
+            r"ERROR: (Error (fetching|cloning) remote repo|Couldn't find any revision|Checkout failed)",
+            "ERROR: Error fetching remote repo 'origin'",
+        )
+        .fails()
+        .error(Kind::Fetch),
+        line(
+            r"ERROR: Step \S+.* failed: ",
+            "ERROR: Step ‘Publish test results’ failed: No test report files were found",
+        )
+        .hint(Kind::Other)
+        .consequence(),
         line(
             r"Build step .* (marked build as failure|changed build result to (UNSTABLE|FAILURE))",
             "Build step 'Execute shell' marked build as failure",

@@ -11,6 +11,12 @@ pub static FORMAT: Format = Format {
             "-- The C compiler identification is GNU 14.2.0",
         )
         .does(Activity::Configure),
+        line(
+            r"CMake Error: (The source directory|Could not create named generator|Unknown argument)",
+            "CMake Error: The source directory \"/frob\" does not exist.",
+        )
+        .fails()
+        .error(Kind::Configure),
         line(r"CMake Error( at \S+ \(\w+\)| in \S+| at \S+)?:", "CMake Error at CMakeLists.txt:9 (find_package):")
             .error(Kind::Configure)
             .body(Body::Indented),

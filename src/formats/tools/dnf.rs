@@ -27,6 +27,7 @@ pub static FORMAT: Format = Format {
             ),
             " Problem: nothing provides libfrob needed by frob-1.2",
         )
+        .fails()
         .error(Kind::Dependency)
         .body(Body::Indented),
         line(r" *(- )?nothing provides ", "  - nothing provides libfrob").error(Kind::Dependency),

@@ -5,6 +5,9 @@ use crate::store::Tone;
 
 pub static FORMAT: Format = Format {
     rules: &[
+        line(r" *(FAILED|Failed|FAIL|Failures|Errors?|ERRORS?):? +\d+( \w+)?$", "  FAILED:     1 Tests")
+            .consequence()
+            .also_mid_line(),
         line(
             r" *(error|Error|ERROR|fatal|Fatal|FATAL)( error| Error| ERROR)?(\[\w+\])?( ?:|!| -) ",
             "Error: no such target",

@@ -9,6 +9,12 @@ pub static FORMAT: Format = Format {
         line(r"> (Task|Configure project) :", "> Task :app:compileJava").does(Activity::Build).progress(),
         line(r"FAILURE: Build (failed|completed with)", "FAILURE: Build failed with an exception.").consequence(),
         line(r"\* What went wrong:", "* What went wrong:").likely_error(Kind::Other).body(Body::Paragraph),
+        line(
+            r" *> (Could not|[A-Z]\w+ (failed|was|is|cannot|not) |java\.|There were|No |Cannot|Failed)",
+            "> Could not find org.example:frob:1.2.",
+        )
+        .once_known()
+        .message(),
         line(r"\* (Try|Exception is|Get more help)", "* Try:").once_known().recaps(Body::Section).noise(),
         line(r"[\w.$]+ > .* FAILED$", "FrobTest > adds() FAILED").shared().error(Kind::Test).body(Body::Indented),
         line(r"\d+ tests? completed, \d+ failed", "4 tests completed, 1 failed").consequence(),

@@ -1,6 +1,7 @@
 //! patch, quilt and `git apply`.
 
-use crate::rules::{Format, Kind, line};
+use crate::rules::{Body, Format, Kind, line};
+use crate::store::Tone;
 
 pub static FORMAT: Format = Format {
     rules: &[
@@ -20,6 +21,7 @@ pub static FORMAT: Format = Format {
             "1 out of 1 hunk FAILED -- saving rejects to file frob.c.rej",
         )
         .detail(),
+        line(r"@@ -\d+(,\d+)? \+\d", "@@ -1,3 +1,4 @@").recaps(Body::Hunk).tone(Tone::Note),
         line(r"(patching|checking) file ", "patching file frob.c").noise(),
         line(r"Hunk #\d+ succeeded", "Hunk #1 succeeded at 20 (offset 2 lines).").noise(),
     ],

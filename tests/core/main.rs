@@ -1,0 +1,40 @@
+//! The core's tests, through its public interface.
+
+mod fixtures;
+mod properties;
+mod text;
+mod unpacking;
+mod viewing;
+
+use buildfold_core::summary::Summary;
+use buildfold_core::{Log, Options};
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/fixtures/{name}.log", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn read_in_chunks(bytes: &[u8], size: usize) -> Result<Log, buildfold_core::Error> {
+    let mut log = Log::new(Options::default());
+    bytes.chunks(size).try_for_each(|chunk| log.push(chunk))?;
+    log.finish()?;
+    Ok(log)
+}
+
+/// Reads a log at several chunk sizes, and checks that they agree.
+fn read(bytes: impl AsRef<[u8]>) -> Log {
+    let whole = Log::from_bytes(bytes.as_ref(), Options::default()).unwrap();
+    for size in [1, 7, 64, 4096] {
+        let chunked = read_in_chunks(bytes.as_ref(), size).unwrap();
+        assert_eq!(text(&chunked), text(&whole), "in chunks of {size}");
+        assert_eq!(summary(&chunked), summary(&whole), "in chunks of {size}");
+    }
+    whole
+}
+
+fn summary(log: &Log) -> Summary {
+    log.outline().summary(log)
+}
+
+fn text(log: &Log) -> String {
+    log.store().lines(1..u32::MAX).map(|line| format!("{}\n", line.text())).collect()
+}
