@@ -15,6 +15,7 @@
 
 mod analysis;
 mod clock;
+pub mod compare;
 mod error;
 mod formats;
 mod lines;
@@ -24,6 +25,7 @@ mod matcher;
 mod outline;
 mod rules;
 mod scan;
+pub mod share;
 mod store;
 pub mod summary;
 mod terminal;

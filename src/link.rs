@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::lines::LineBreaks;
+use crate::log::Log;
+use crate::store::Line;
 use crate::view::{Filter, Query};
 
 /// What a link names. Keys that this release does not know are ignored.
@@ -19,6 +22,15 @@ pub struct Link {
     pub query: Option<Query>,
     /// The filter to restore.
     pub filter: Filter,
+    /// Whether it opens at the comparison with the baseline.
+    pub is_comparison: bool,
+    /// The [`Log::fingerprint`] of the log that it was made in.
+    pub fingerprint: Option<u32>,
+    /// In a log with recovered lines, whose numbers a later release may change: how many bytes other than white space
+    /// come before the first line, and how many up to the end of the last.
+    pub offsets: Option<(u64, u64)>,
+    /// The packed [`crate::share::Excerpt`] that it carries.
+    pub excerpt: Option<String>,
 }
 
 impl Link {
@@ -30,6 +42,13 @@ impl Link {
             match &*key {
                 "phase" => link.phase = Some(value.into()),
                 "file" => link.file = Some(value.into()),
+                "compare" => link.is_comparison = true,
+                "id" => link.fingerprint = u32::from_str_radix(&value, 16).ok(),
+                "at" => {
+                    link.offsets =
+                        value.split_once('-').and_then(|(start, end)| start.parse().ok().zip(end.parse().ok()))
+                }
+                "x" => link.excerpt = Some(value.into()),
                 "q" => query.text = value.into(),
                 "regex" => query.is_regex = true,
                 "case" => query.is_case_sensitive = true,
@@ -41,6 +60,35 @@ impl Link {
         link.query = (!query.text.is_empty()).then_some(query);
         link
     }
+
+    /// Adds what it takes to find the place again in a later release, and to notice another log.
+    pub fn anchor_in(&mut self, log: &Log) {
+        self.fingerprint = Some(log.fingerprint());
+        self.offsets = self.lines.filter(|_| log.line_breaks() == LineBreaks::Recovered).map(|(first, last)| {
+            let start: u64 = log.store().lines(1..first).map(printed_bytes).sum();
+            (start, start + log.store().lines(first..last.saturating_add(1)).map(printed_bytes).sum::<u64>())
+        });
+    }
+
+    /// The lines that it names in `log`, under today's numbers.
+    pub fn lines_in(&self, log: &Log) -> Option<(u32, u32)> {
+        let Some((start, end)) =
+            self.offsets.filter(|_| log.origin.is_none() && self.fingerprint == Some(log.fingerprint()))
+        else {
+            return self.lines;
+        };
+        let mut ends = log.store().lines(1..u32::MAX).scan(0, |total, line| {
+            let number = line.number();
+            *total += printed_bytes(line);
+            Some((number, *total))
+        });
+        let first = ends.find(|&(_, total)| total > start)?;
+        Some((first.0, [first].into_iter().chain(ends).find(|&(_, total)| total >= end)?.0))
+    }
+}
+
+fn printed_bytes(line: Line) -> u64 {
+    line.text().bytes().filter(|byte| !byte.is_ascii_whitespace()).count() as u64
 }
 
 fn parse_lines(key: &str) -> Option<(u32, u32)> {
@@ -76,6 +124,10 @@ impl fmt::Display for Link {
             Filter::Phase(id) => parts.push(pair("only", id)),
             filter => parts.push(pair("filter", filter.key())),
         }
+        parts.extend(self.is_comparison.then(|| "compare".into()));
+        parts.extend(self.offsets.map(|(start, end)| format!("at={start}-{end}")));
+        parts.extend(self.fingerprint.map(|fingerprint| format!("id={fingerprint:x}")));
+        parts.extend(self.excerpt.as_deref().map(|excerpt| pair("x", excerpt)));
         formatter.write_str(&parts.join("&"))
     }
 }

@@ -37,6 +37,8 @@ pub struct Log {
     contents: Contents,
     sample: Vec<u8>,
     bytes: u64,
+    /// For an excerpt, the fingerprint of the log that it is from.
+    pub(crate) origin: Option<u32>,
 }
 
 #[derive(Default)]
@@ -54,7 +56,7 @@ impl Log {
     /// An empty log.
     pub fn new(options: Options) -> Self {
         let splitter = Splitter::new(!options.as_it_came);
-        Self { options, splitter, contents: Contents::default(), sample: Vec::new(), bytes: 0 }
+        Self { options, splitter, contents: Contents::default(), sample: Vec::new(), bytes: 0, origin: None }
     }
 
     /// Reads a whole log at once.
@@ -63,6 +65,30 @@ impl Log {
         log.push(bytes)?;
         log.finish()?;
         Ok(log)
+    }
+
+    /// Makes a log of numbered lines, which are in order. The numbers between them are hidden.
+    pub(crate) fn of_lines(lines: &[(u32, String)]) -> Self {
+        let mut log = Self::new(Options::default());
+        let (contents, first) = (&mut log.contents, lines.first().map_or(1, |&(number, _)| number));
+        contents.store.lines_before = first - 1;
+        contents.hidden.extend((first > 1).then_some(1..first));
+        for (number, text) in lines {
+            while contents.store.line_count() + 1 < *number {
+                contents.take(Piece::Joined);
+            }
+            contents.paint(&format!("{text}\n"));
+            contents.painter.flush(&mut contents.store);
+            contents.index();
+        }
+        log
+    }
+
+    /// Tells this file from others, whatever the rules of the release that reads it.
+    pub fn fingerprint(&self) -> u32 {
+        let bytes = self.sample.iter().copied().chain(self.bytes.to_le_bytes());
+        self.origin
+            .unwrap_or_else(|| bytes.fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)))
     }
 
     /// Reads the next chunk. After an error, what was read before stays readable.

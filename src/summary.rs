@@ -109,6 +109,8 @@ pub enum Reason {
     Independent,
     /// It came next when the candidates were ranked.
     RunnerUp,
+    /// A link that carried an excerpt named it.
+    Shared,
 }
 
 /// A line of the log, cut at 300 characters.

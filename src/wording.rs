@@ -97,6 +97,15 @@ impl Outcome {
         }
     }
 
+    /// The CSS class for its colour.
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Succeeded => "good",
+            Self::Failed => "error",
+            Self::Unknown => "dim",
+        }
+    }
+
     /// A sign that tells the outcomes apart without colour.
     pub fn sign(self) -> &'static str {
         match self {
@@ -137,6 +146,7 @@ impl Reason {
             Self::LastOutput => "It is the last output of the step that failed; nothing in it looks like an error.",
             Self::NoVerdict => "The log gives no verdict, but it shows this error.",
             Self::Independent => "It is the first error of another failure.",
+            Self::Shared => "It was found in the whole log, of which this link carries a part.",
             Self::RunnerUp => "It is the next best candidate.",
         }
     }

@@ -2,15 +2,18 @@
 //!
 //! wasm-bindgen runs as a library, so the wasm32 target is all that must be installed.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const STYLES: [&str; 4] = ["theme", "shell", "side", "log"];
+const STYLES: [&str; 5] = ["theme", "shell", "side", "log", "compare"];
 
 fn main() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("the command lives in the workspace")?;
@@ -35,7 +38,8 @@ fn main() -> Result<()> {
     let element = [page?, constants, read("js/element.js")?].concat();
     let served = read("js/served.js")?.replace("export const servedAssets", "const assets");
     fs::write(out.join("buildfold.js"), [served, element.clone()].concat())?;
-    fs::write(out.join("element.js"), element)?;
+    let embedded = read("js/embedded.js")?.replace("export const embeddedAssets", "const assets");
+    fs::write(out.join("embedded.js"), [embedded, element].concat())?;
     Ok(())
 }
 
@@ -76,6 +80,11 @@ fn bind(modules: &Path, (name, title): (&str, &str), out: &Path) -> Result<Strin
         .remove_name_section(env::var_os("BUILDFOLD_PROFILE").is_none())
         .remove_producers_section(true)
         .generate_output()?;
-    fs::write(out.join(format!("buildfold-{name}.wasm")), output.wasm_mut().emit_wasm())?;
+    let wasm = output.wasm_mut().emit_wasm();
+    let mut packed =
+        GzEncoder::new(fs::File::create(out.join(format!("buildfold-{name}.wasm.gz")))?, Compression::best());
+    packed.write_all(&wasm)?;
+    packed.finish()?;
+    fs::write(out.join(format!("buildfold-{name}.wasm")), wasm)?;
     Ok(format!("function bind{title}(glue) {{\n{}\nreturn wasm_bindgen;\n}}\n", output.js()))
 }

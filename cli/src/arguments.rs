@@ -7,29 +7,71 @@ use clap::{Args, Parser, Subcommand};
 
 /// Shows the phases of a build log and why the build failed.
 #[derive(Parser)]
-#[command(version, after_help = "The exit status is 0 when the log was read, whatever the build did.")]
+#[command(
+    version,
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true
+)]
+#[command(after_help = "With LOG and no command, the log opens in the browser.\n\
+    The exit status is 0 when the log was read, whatever the build did.")]
 pub struct Arguments {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Option<Command>,
+    /// The log to open in the browser; - for standard input
+    #[arg(required = true)]
+    pub log: Option<PathBuf>,
+    #[command(flatten)]
+    pub page: Page,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Print the outcome, the cause and the phases
     Summary {
-        #[command(flatten)]
-        input: Input,
         /// Print JSON
         #[arg(long)]
         json: bool,
+        /// Print Markdown that fits a GitHub job summary, with secrets masked
+        #[arg(long, conflicts_with = "json")]
+        markdown: bool,
+        #[command(flatten)]
+        input: Input,
     },
     /// Print the plain text, with escapes applied and removed
     Text {
-        #[command(flatten)]
-        input: Input,
         /// Print only this phase; `summary --json` lists the ids
         #[arg(long, value_name = "ID")]
         phase: Option<String>,
+        #[command(flatten)]
+        input: Input,
+    },
+    /// Write one page that holds the viewer and the log
+    Html {
+        /// The page to write
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        /// Write plain HTML and a style sheet beside it, for hosts that block scripts
+        #[arg(long, conflicts_with_all = ["baseline", "viewer"])]
+        no_script: bool,
+        #[command(flatten)]
+        page: Page,
+        #[command(flatten)]
+        input: Input,
+    },
+    /// Print what changed between a good build and a bad one
+    Compare {
+        /// The log of the good build
+        good: PathBuf,
+        /// The log of the bad build
+        bad: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        reading: Reading,
     },
     /// Write the static site
     Site {
@@ -52,6 +94,16 @@ pub struct Input {
     pub reading: Reading,
 }
 
+#[derive(Args)]
+pub struct Page {
+    /// The log of a good build, to compare with
+    #[arg(long, value_name = "LOG")]
+    pub baseline: Option<PathBuf>,
+    /// The address of a public viewer, for links from a page that others cannot open
+    #[arg(long, value_name = "URL", env = "BUILDFOLD_VIEWER")]
+    pub viewer: Option<String>,
+}
+
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Reading the log")]
 pub struct Reading {
@@ -70,6 +122,13 @@ pub struct Reading {
     /// Leave a log that lost its line breaks, or a saved web page, as it came
     #[arg(long)]
     pub as_it_came: bool,
+}
+
+impl Input {
+    /// The good build's log: the same file of an archive, read the same way, but with an outcome of its own.
+    pub fn baseline(&self, log: PathBuf) -> Self {
+        Self { log, reading: Reading { exit_code: None, title: None, ..self.reading.clone() } }
+    }
 }
 
 impl Reading {

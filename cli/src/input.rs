@@ -1,13 +1,15 @@
 //! Reads the log that the command line names.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use buildfold_core::unpack::{self, Container, Member, Text};
 use buildfold_core::wording::grouped;
 use buildfold_core::{Error, Log, MAX_BYTES, Options};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use crate::arguments::Input;
@@ -20,15 +22,21 @@ const PATIENCE: Duration = Duration::from_millis(500);
 pub struct Loaded {
     pub log: Log,
     pub name: String,
+    /// The text that was read, gzipped, if that was asked for.
+    pub packed: Option<Vec<u8>>,
     /// Why reading ended early.
     damage: Option<Error>,
 }
 
 pub fn load(input: &Input) -> Result<Loaded> {
+    load_and_pack(input, false)
+}
+
+pub fn load_and_pack(input: &Input, packs: bool) -> Result<Loaded> {
     let is_piped = input.log.as_os_str() == "-";
     let path = if is_piped { "standard input".into() } else { input.log.display().to_string() };
     let name = input.log.file_name().filter(|_| !is_piped).map_or("log".into(), |name| name.to_string_lossy().into());
-    let loaded = open(input, is_piped, name).with_context(|| path.clone())?;
+    let loaded = open(input, is_piped, name, packs).with_context(|| path.clone())?;
     if let Some(damage) = &loaded.damage {
         warn(&format!("{path}: reading stopped after line {}: {damage}", grouped(loaded.log.line_count())));
     }
@@ -40,14 +48,14 @@ pub fn load(input: &Input) -> Result<Loaded> {
     Ok(loaded)
 }
 
-fn open(input: &Input, is_piped: bool, name: String) -> Result<Loaded> {
+fn open(input: &Input, is_piped: bool, name: String, packs: bool) -> Result<Loaded> {
     let file = (!is_piped).then(|| File::open(&input.log)).transpose()?;
     let size = file
         .as_ref()
         .and_then(|file| file.metadata().ok())
         .filter(|metadata| metadata.is_file())
         .map(|metadata| metadata.len());
-    let mut reader = Reader::new(size, input.reading.options());
+    let mut reader = Reader { packs, ..Reader::new(size, input.reading.options()) };
     let stream: Box<dyn Read> = match &file {
         Some(file) => Box::new(file),
         None => Box::new(io::stdin()),
@@ -70,6 +78,7 @@ fn open(input: &Input, is_piped: bool, name: String) -> Result<Loaded> {
 
 struct Reader {
     options: Options,
+    packs: bool,
     progress: ProgressBar,
     started: Instant,
     /// How many more bytes may be unpacked, over all members of an archive.
@@ -82,7 +91,7 @@ impl Reader {
         let progress = ProgressBar::with_draw_target(size, ProgressDrawTarget::hidden())
             .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
             .with_finish(ProgressFinish::AndClear);
-        Self { options, progress, started: Instant::now(), budget: MAX_BYTES }
+        Self { options, packs: false, progress, started: Instant::now(), budget: MAX_BYTES }
     }
 
     /// Reads the member that is `wanted`, or else the first that failed.
@@ -117,14 +126,15 @@ impl Reader {
 
     fn read(&mut self, mut text: Text, name: String, options: Options) -> Result<Loaded, Error> {
         let mut log = Log::new(options);
-        let damage = self.pour(&mut text, &mut log).err();
+        let mut packer = self.packs.then(|| GzEncoder::new(Vec::new(), Compression::default()));
+        let damage = self.pour(&mut text, &mut log, &mut packer).err();
         match log.finish() {
-            Ok(()) => Ok(Loaded { log, name, damage }),
+            Ok(()) => Ok(Loaded { log, name, packed: packer.map(GzEncoder::finish).transpose()?, damage }),
             Err(error) => Err(damage.unwrap_or(error)),
         }
     }
 
-    fn pour(&mut self, text: &mut Text, log: &mut Log) -> Result<(), Error> {
+    fn pour(&mut self, text: &mut Text, log: &mut Log, packer: &mut Option<GzEncoder<Vec<u8>>>) -> Result<(), Error> {
         let mut piece = vec![0; PIECE_BYTES];
         loop {
             let length = match text.read(&mut piece) {
@@ -134,6 +144,7 @@ impl Reader {
             };
             self.budget = self.budget.checked_sub(length as u64).ok_or(Error::TooLarge)?;
             log.push(&piece[..length])?;
+            packer.iter_mut().try_for_each(|packer| packer.write_all(&piece[..length]))?;
             if self.progress.is_hidden() && self.started.elapsed() > PATIENCE {
                 self.progress.set_draw_target(ProgressDrawTarget::stderr());
             }

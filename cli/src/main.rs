@@ -1,14 +1,20 @@
 //! The `buildfold` command.
 
 mod arguments;
+mod export;
 mod input;
+mod plain_page;
 mod print;
 mod site;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use buildfold_core::Log;
+use buildfold_core::compare::{Build, Compared};
+use buildfold_core::share::job_summary;
 use clap::Parser;
 
 use arguments::{Arguments, Command, Input};
@@ -31,22 +37,41 @@ fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<()> {
     match arguments.command {
-        Command::Summary { input, json } => summary(&input, json),
-        Command::Text { input, phase } => text(&input, phase.as_deref()),
-        Command::Site { dir } => site::write(&dir),
-        Command::Serve { port } => site::serve(port),
+        None => {
+            let log = arguments.log.context("no log was named")?;
+            export::open_in_browser(&Input { log, reading: arguments.reading }, &arguments.page)
+        }
+        Some(Command::Summary { input, json, markdown }) => summary(&input, json, markdown),
+        Some(Command::Text { input, phase }) => text(&input, phase.as_deref()),
+        Some(Command::Html { input, output, no_script: true, .. }) => plain_page::write(&input, &output),
+        Some(Command::Html { input, output, page, .. }) => export::write(&input, &page, &output),
+        Some(Command::Compare { good, bad, json, reading }) => compare(good, &Input { log: bad, reading }, json),
+        Some(Command::Site { dir }) => site::write(&dir),
+        Some(Command::Serve { port }) => site::serve(port),
     }
 }
 
-fn summary(input: &Input, as_json: bool) -> Result<()> {
-    let loaded = input::load(input)?;
-    let outline = loaded.log.outline();
-    let summary = outline.summary(&loaded.log);
-    if as_json {
-        return Ok(writeln!(io::stdout(), "{}", print::inert(&serde_json::to_string(&summary)?))?);
+fn summary(input: &Input, as_json: bool, as_markdown: bool) -> Result<()> {
+    let input::Loaded { log, name, .. } = input::load(input)?;
+    let outline = log.outline();
+    match (as_json, as_markdown) {
+        (true, _) => print::data(&serde_json::to_string(&outline.summary(&log))?),
+        (_, true) => print::data(job_summary(&log, &outline, &name).trim_end()),
+        _ => print::coloured(&print::summary(&outline.summary(&log), &outline, &name)),
     }
-    let mut out = anstream::stdout().lock();
-    Ok(out.write_all(print::summary(&summary, &outline, &loaded.name).as_bytes())?)
+}
+
+fn compare(good: PathBuf, bad: &Input, as_json: bool) -> Result<()> {
+    ensure!(good != bad.log || good.as_os_str() != "-", "only one of the logs can come from standard input");
+    let logs = [input::load(&bad.baseline(good))?.log, input::load(bad)?.log];
+    let outlines = logs.each_ref().map(Log::outline);
+    let [good, bad] = [0, 1].map(|side| Build { log: &logs[side], outline: &outlines[side] });
+    let comparison = Compared::new(good, bad).comparison;
+    if as_json {
+        print::data(&serde_json::to_string(&comparison)?)
+    } else {
+        print::coloured(&print::comparison(&comparison, bad.log))
+    }
 }
 
 fn text(input: &Input, phase: Option<&str>) -> Result<()> {

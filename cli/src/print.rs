@@ -2,11 +2,14 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::io;
 
 use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+use buildfold_core::compare::{Comparison, Rank, Standing};
 use buildfold_core::summary::{Cause, Outcome, Phase, Reason, Summary};
 use buildfold_core::wording::{counted, cut, duration, grouped};
-use buildfold_core::{LineBreaks, Outline};
+use buildfold_core::{LineBreaks, Log, Outline};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -23,6 +26,16 @@ pub fn warn(message: &str) {
     anstream::eprintln!("{YELLOW}buildfold:{YELLOW:#} {}", inert(message));
 }
 
+/// Writes text with our own colours to standard output, or without them where there is no terminal.
+pub fn coloured(text: &str) -> Result<()> {
+    Ok(io::Write::write_all(&mut anstream::stdout().lock(), text.as_bytes())?)
+}
+
+/// Writes JSON or Markdown to standard output.
+pub fn data(text: &str) -> Result<()> {
+    Ok(io::Write::write_all(&mut io::stdout().lock(), format!("{}\n", inert(text)).as_bytes())?)
+}
+
 /// Spells out the characters that a terminal would act on, as JSON does.
 pub fn inert(text: &str) -> Cow<'_, str> {
     let is_active = |character: char| character.is_control() && !"\n\t".contains(character);
@@ -35,7 +48,6 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     text.chars().map(spelled).collect::<String>().into()
 }
 
-/// The summary with colours, which the caller strips where there is no terminal.
 pub fn summary(summary: &Summary, outline: &Outline, name: &str) -> String {
     let colour = colour(summary.outcome).bold();
     let title = inert(summary.title.as_deref().unwrap_or(name));
@@ -92,6 +104,67 @@ fn phases(out: &mut String, siblings: &[Phase], depth: usize) {
             phases(out, &phase.phases, depth + 1);
         }
     }
+}
+
+pub fn comparison(comparison: &Comparison, bad: &Log) -> String {
+    const MAX_NEW_LINES: usize = 30;
+    let mut out = String::new();
+    let notes = [
+        (comparison.unrelated, "These logs seem to be unrelated."),
+        (comparison.swapped, "GOOD failed and BAD did not; are they swapped?"),
+    ];
+    for (_, note) in notes.iter().filter(|(applies, _)| *applies) {
+        writeln!(out, "{YELLOW}{note}{YELLOW:#}\n").ok();
+    }
+    let Comparison { dependencies, environment, flags, checks, .. } = comparison;
+    for (title, changes) in [
+        ("Dependencies", dependencies),
+        ("Environment", environment),
+        ("Compiler flags", flags),
+        ("Configure checks", checks),
+    ] {
+        writeln!(out, "{BOLD}{title}{BOLD:#}{}", if changes.is_empty() { ": no change" } else { "" }).ok();
+        for change in changes {
+            let rank = match change.rank {
+                Some(Rank::NearCause) => "  named near the cause",
+                Some(Rank::Toolchain) => "  toolchain",
+                None => "",
+            };
+            writeln!(out, "  {}{YELLOW}{rank}{YELLOW:#}", inert(&cut(&change.to_string(), MAX_LINE_CHARS))).ok();
+        }
+    }
+    writeln!(out, "{BOLD}Phases{BOLD:#}").ok();
+    let standing = |side: &Standing, warnings: &str| {
+        let (colour, took) =
+            (colour(side.status), side.seconds.map(|seconds| format!(" {}", duration(seconds))).unwrap_or_default());
+        let own =
+            if side.own_warnings > 0 { format!(", {}", counted(side.own_warnings, warnings)) } else { String::new() };
+        format!("{colour}{}{colour:#}{took}{own}", side.status.sign())
+    };
+    for pair in &comparison.phases {
+        let depth = pair.id.matches('/').count();
+        if depth == 0
+            || pair
+                .before
+                .iter()
+                .chain(&pair.after)
+                .any(|side| side.own_warnings > 0 || side.status != Outcome::Succeeded)
+        {
+            let before = pair.before.as_ref().map_or("absent".into(), |side| standing(side, "vanished warning"));
+            let after =
+                pair.after.as_ref().map_or(if pair.not_reached { "not reached" } else { "absent" }.into(), |side| {
+                    standing(side, "new warning")
+                });
+            writeln!(out, "  {}{}: {before} → {after}", "  ".repeat(depth), inert(&pair.title)).ok();
+        }
+    }
+    writeln!(out, "{BOLD}New lines{BOLD:#}: {}", grouped(comparison.new_line_count())).ok();
+    for line in
+        comparison.new_lines.iter().flat_map(|&[first, last]| bad.store().lines(first..last + 1)).take(MAX_NEW_LINES)
+    {
+        writeln!(out, "  {DIM}{:>6}{DIM:#} {}", line.number(), inert(&cut(line.shown(), MAX_LINE_CHARS))).ok();
+    }
+    out
 }
 
 fn colour(outcome: Outcome) -> Style {

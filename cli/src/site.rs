@@ -12,12 +12,16 @@ macro_rules! built {
         include_bytes!(concat!(env!("OUT_DIR"), "/", $name))
     };
 }
+pub(crate) use built;
+
+pub static PAGE_STYLE: &str = include_str!("../../www/style/index.css");
 
 /// Each file's name, media type and contents.
 static FILES: &[(&str, &str, &[u8])] = &[
     ("index.html", "text/html; charset=utf-8", include_bytes!("../../index.html")),
-    ("index.css", "text/css", include_bytes!("../../www/style/index.css")),
+    ("index.css", "text/css", PAGE_STYLE.as_bytes()),
     ("buildfold.js", "text/javascript", built!("buildfold.js")),
+    ("buildfold.d.ts", "text/plain", include_bytes!("../../www/package/buildfold.d.ts")),
     ("buildfold-page.wasm", "application/wasm", built!("buildfold-page.wasm")),
     ("buildfold-worker.wasm", "application/wasm", built!("buildfold-worker.wasm")),
     ("buildfold-unpacker.wasm", "application/wasm", built!("buildfold-unpacker.wasm")),

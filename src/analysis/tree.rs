@@ -66,6 +66,16 @@ impl Default for Tree {
 }
 
 impl Tree {
+    /// Phases that lie one inside the other, and hold all lines from `first_line` on.
+    pub fn along(path: &[String], first_line: u32) -> Self {
+        let mut tree = Self::default();
+        for (depth, title) in (1..=MAX_DEPTH).zip(path) {
+            tree.nodes.push(Node::new(tree.nodes.len() - 1, cut(title, MAX_TITLE_CHARS), None, Shape::Pair, depth));
+        }
+        tree.move_to(tree.nodes.len() - 1, first_line, None);
+        tree
+    }
+
     pub fn current(&self) -> usize {
         self.current
     }

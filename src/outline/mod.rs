@@ -13,10 +13,11 @@ use std::ops::Range;
 
 use crate::analysis::{Analysis, Diagnostic, Failure, ROOT, Shape, Tree};
 use crate::log::{Log, Options};
-use crate::rules::{Layer, Steps, Weight};
+use crate::rules::{Kind, Layer, Steps, Weight};
 use crate::store::{Store, Tone};
 use crate::summary::{self, Cause, Outcome, Reason, Summary};
-pub(crate) use phases::Phases;
+use crate::wording::cut;
+pub(crate) use phases::{Content, Phase, Phases};
 use scene::Surveyor;
 use timing::Timing;
 use verdict::Judgement;
@@ -97,6 +98,41 @@ impl Outline {
             problems: Vec::new(),
             timing: Timing::new(analysis, store),
         }
+    }
+
+    /// An excerpt brings its conclusions with it. `cause` is its first and last line, and its kind.
+    pub(crate) fn of_excerpt(
+        log: &Log,
+        title: &str,
+        outcome: Outcome,
+        path: &[String],
+        cause: Option<(u32, u32, Kind)>,
+    ) -> Self {
+        let (store, mut outline) = (log.store(), log.outline());
+        let first_line = store.lines(1..u32::MAX).next().map_or(1, |line| line.number());
+        outline.phases = Phases::new(&Tree::along(path, first_line), store.line_count());
+        let cause = cause.and_then(|(line, last, kind)| {
+            let lines: Vec<_> = store.lines(line..last.saturating_add(1)).collect();
+            let text = lines.iter().map(|line| line.shown()).collect::<Vec<_>>().join("\n");
+            let (line, last_line) = (lines.first()?.number(), lines.last()?.number());
+            Some(Cause {
+                line,
+                first_line: line,
+                last_line,
+                kind,
+                phase: None,
+                text: cut(&text, 2000),
+                reason: Reason::Shared,
+                command: None,
+                chain: Vec::new(),
+            })
+        });
+        count_problems(&mut outline.phases, &outline.problems);
+        let status = if cause.is_some() { outcome } else { Outcome::Unknown };
+        outline.phases.all.iter_mut().for_each(|phase| phase.status = status);
+        let (title, Summary { errors, warnings, lines, .. }) = (Some(title.into()), outline.head);
+        outline.head = Summary { title, outcome, cause, errors, warnings, lines, ..Summary::default() };
+        outline
     }
 
     /// The lines of each problem, and of the cause with its trail, in order.
@@ -214,7 +250,7 @@ fn count_problems(phases: &mut Phases, problems: &[Problem]) {
         *(if problem.is_error { &mut phase.errors } else { &mut phase.warnings }) += 1;
     }
     for index in (1..phases.all.len()).rev() {
-        let phases::Phase { parent, errors, warnings, .. } = phases.all[index];
+        let Phase { parent, errors, warnings, .. } = phases.all[index];
         phases.all[parent].errors += errors;
         phases.all[parent].warnings += warnings;
     }

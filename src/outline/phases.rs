@@ -34,6 +34,12 @@ pub struct Phases {
     pub segments: Vec<(u32, usize)>,
 }
 
+/// What a phase holds directly.
+pub enum Content {
+    Lines(Range<u32>),
+    Phase(usize),
+}
+
 impl Phase {
     pub fn first_line(&self) -> u32 {
         self.ranges.first().map_or(1, |range| range.start)
@@ -91,6 +97,19 @@ impl Phases {
     /// `phase` and those around it, innermost first, without the whole log.
     pub fn lineage(&self, phase: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(phase), |&phase| Some(self.all[phase].parent)).take_while(|&phase| phase != ROOT)
+    }
+
+    /// A phase's own lines and its children, in the order in which they start.
+    pub fn contents(&self, phase: usize) -> impl Iterator<Item = Content> {
+        let (mut own, mut children) =
+            (self.all[phase].own.iter().peekable(), self.all[phase].children.iter().peekable());
+        std::iter::from_fn(move || {
+            let next_child = children.peek().map_or(u32::MAX, |&&child| self.all[child].first_line());
+            own.next_if(|lines| lines.start < next_child)
+                .cloned()
+                .map(Content::Lines)
+                .or_else(|| children.next().copied().map(Content::Phase))
+        })
     }
 
     pub fn contains(&self, outer: usize, inner: usize) -> bool {

@@ -18,6 +18,8 @@ const BLOCK_BYTES: usize = 1 << 20;
 pub struct Store {
     /// Only the last one grows.
     blocks: Vec<Rc<Block>>,
+    /// How many lines come before the first that is stored, in an excerpt.
+    pub(crate) lines_before: u32,
     pub(crate) palette: Palette,
 }
 
@@ -30,7 +32,7 @@ pub struct Line {
 impl Store {
     /// How many lines there are, hidden ones included.
     pub fn line_count(&self) -> u32 {
-        self.blocks.last().map_or(0, |last| last.first_line + last.lines.len() as u32 - 1)
+        self.blocks.last().map_or(self.lines_before, |last| last.first_line + last.lines.len() as u32 - 1)
     }
 
     pub(crate) fn block_count(&self) -> usize {
@@ -49,7 +51,7 @@ impl Store {
 
     /// Those of the lines numbered `numbers` that exist and are not hidden.
     pub fn lines(&self, numbers: Range<u32>) -> impl DoubleEndedIterator<Item = Line> {
-        let existing = numbers.start.max(1)..numbers.end.min(self.line_count() + 1);
+        let existing = numbers.start.max(self.lines_before + 1)..numbers.end.min(self.line_count() + 1);
         existing.map(|number| self.line(number)).filter(|line| line.tone() != Tone::Hidden)
     }
 

@@ -75,6 +75,8 @@ pub enum Filter {
     NotMatching,
     /// Errors and warnings.
     Problems,
+    /// Those that the baseline never printed.
+    New,
     /// The phase with this id.
     Phase(String),
 }
@@ -87,13 +89,14 @@ impl Filter {
             Self::Matching => "matching",
             Self::NotMatching => "not-matching",
             Self::Problems => "problems",
+            Self::New => "new",
             Self::Phase(_) => "phase",
         }
     }
 
     /// The filter with this name, other than a phase.
     pub fn from_key(key: &str) -> Self {
-        [Self::Matching, Self::NotMatching, Self::Problems]
+        [Self::Matching, Self::NotMatching, Self::Problems, Self::New]
             .into_iter()
             .find(|filter| filter.key() == key)
             .unwrap_or_default()

@@ -67,7 +67,7 @@ impl View {
         }
     }
 
-    fn header(&self, index: usize) -> Header {
+    pub(super) fn header(&self, index: usize) -> Header {
         let phases = &self.outline.phases;
         let phase = &phases.all[index];
         let hits = |lines: &Range<u32>| {
@@ -96,7 +96,7 @@ impl View {
     }
 
     /// One line as it is drawn.
-    pub fn line_row(&self, log: &Log, line: &Line) -> LineRow {
+    pub(super) fn line_row(&self, log: &Log, line: &Line) -> LineRow {
         const HIT_REACH: usize = 256;
         let (number, text) = (line.number(), line.shown());
         let problems = &self.outline.problems;
@@ -142,6 +142,9 @@ impl View {
                 Some(_) => Role::Warning,
                 None => Role::Text,
             },
+            is_new: self.new_lines.as_ref().is_some_and(|new| {
+                new.get(new.partition_point(|lines| lines.end <= number)).is_some_and(|lines| lines.contains(&number))
+            }),
             is_spread,
         }
     }

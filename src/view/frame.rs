@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::summary::Outcome;
+use crate::wording::{counted, duration};
 
 /// One state of the screen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -99,6 +100,14 @@ pub struct Header {
     pub hits: u64,
 }
 
+impl Header {
+    /// Its length and duration in words.
+    pub fn facts(&self) -> String {
+        counted(self.lines, "line")
+            + &self.seconds.map(|seconds| format!(" · {}", duration(seconds))).unwrap_or_default()
+    }
+}
+
 /// A line, or as much of a huge one as is drawn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LineRow {
@@ -116,6 +125,8 @@ pub struct LineRow {
     pub undrawn: (u32, u32),
     /// What it is part of.
     pub role: Role,
+    /// Whether the baseline never printed it.
+    pub is_new: bool,
     /// Whether it is a command that can be shown as one argument to a row, and whether it is.
     pub is_spread: Option<bool>,
 }
@@ -131,6 +142,18 @@ pub enum Role {
     Error,
     /// The cause.
     Cause,
+}
+
+impl Role {
+    /// The CSS class for a line's background.
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Text => "",
+            Self::Warning => "has-warning",
+            Self::Error => "has-error",
+            Self::Cause => "is-cause",
+        }
+    }
 }
 
 /// Text with one look.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::folds::Folds;
 use super::frame::GapReason;
 use crate::analysis::ROOT;
-use crate::outline::Phases;
+use crate::outline::{Content, Phases};
 
 /// Takes room for each stretch of rows, not for each row.
 #[derive(Default)]
@@ -66,23 +66,22 @@ impl Layout {
     }
 
     fn add_phase(&mut self, index: usize, phases: &Phases, folds: &Folds, hidden: &[Range<u32>]) {
-        let phase = &phases.all[index];
-        let mut own = phase.own.iter().peekable();
-        for child in phase.children.iter().map(Some).chain([None]) {
-            let start = child.map_or(u32::MAX, |&child| phases.all[child].first_line());
-            while let Some(range) = own.next_if(|range| range.start < start) {
-                for (lines, reason) in folds.stretches(range.clone()) {
-                    match reason {
-                        Some(reason) => self.push(Kind::Gap(reason), index, lines),
-                        None => self.add_lines(index, lines, hidden),
+        for content in phases.contents(index) {
+            match content {
+                Content::Lines(own) => {
+                    for (lines, reason) in folds.stretches(own) {
+                        match reason {
+                            Some(reason) => self.push(Kind::Gap(reason), index, lines),
+                            None => self.add_lines(index, lines, hidden),
+                        }
                     }
                 }
-            }
-            if let Some(&child) = child {
-                let end = if folds.is_folded(child) { phases.all[child].last_line() + 1 } else { start };
-                self.push(Kind::Header, child, start..end);
-                if !folds.is_folded(child) {
-                    self.add_phase(child, phases, folds, hidden);
+                Content::Phase(child) => {
+                    let (start, end) = (phases.all[child].first_line(), phases.all[child].last_line() + 1);
+                    self.push(Kind::Header, child, start..if folds.is_folded(child) { end } else { start });
+                    if !folds.is_folded(child) {
+                        self.add_phase(child, phases, folds, hidden);
+                    }
                 }
             }
         }

@@ -13,6 +13,7 @@ mod search;
 mod spans;
 mod times;
 mod tree;
+mod whole;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -22,8 +23,10 @@ pub use draw::DRAWN_BYTES;
 pub use frame::{
     Frame, GapReason, GapRow, Header, Hits, Jump, LineRow, Place, Role, Row, Slice, Span, Stop, Tree, TreeItem,
 };
+pub(crate) use highlight::is_compiler_command;
 pub use problems::Group;
 pub use times::{Bar, Times};
+pub use whole::Part;
 
 use crate::analysis::ROOT;
 use crate::log::Log;
@@ -45,6 +48,8 @@ pub struct View {
     /// The lines of the warnings, then of the errors.
     problem_lines: [Vec<u32>; 2],
     groups: Vec<Vec<u32>>,
+    /// The lines that a baseline never printed, if there is one.
+    new_lines: Option<Vec<Range<u32>>>,
     folds: Folds,
     /// The folds to return to when the filter is taken off.
     unfiltered: Option<Folds>,
@@ -87,6 +92,7 @@ impl View {
             outline: log.bare_outline(),
             problem_lines: Default::default(),
             groups: Vec::new(),
+            new_lines: None,
             folds: Folds::default(),
             unfiltered: None,
             before_peek: None,
@@ -144,9 +150,12 @@ impl View {
         &self.outline
     }
 
-    /// The filter that is on.
-    pub fn filter(&self) -> &Filter {
-        &self.filter
+    /// Marks the lines that a baseline never printed; `None` takes the baseline away.
+    pub fn set_new_lines(&mut self, log: &Log, lines: Option<Vec<Range<u32>>>) {
+        self.new_lines = lines;
+        if self.filter == Filter::New {
+            self.set_filter(log, if self.new_lines.is_some() { Filter::New } else { Filter::None });
+        }
     }
 
     /// What the gutter shows.
@@ -326,6 +335,10 @@ impl View {
                 let between = starts.zip(hits.iter().copied().chain([line_count + 1])).map(|(start, end)| start..end);
                 Folds::keeping(between.filter(|lines| !lines.is_empty()), line_count)
             }
+            (Filter::New, _) => self
+                .new_lines
+                .as_ref()
+                .map_or_else(Folds::default, |lines| Folds::keeping(lines.iter().cloned(), line_count)),
             (Filter::Problems, _) => Folds::keeping(self.outline.problem_blocks(), line_count),
             (Filter::Phase(id), _) => self
                 .outline

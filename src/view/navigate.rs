@@ -18,7 +18,7 @@ impl View {
         self.advance_search(log, usize::MAX);
         self.set_filter(log, link.filter.clone());
         let line_count = self.outline.head.lines;
-        match (link.phase.as_deref().map(|id| (id, self.outline.phases.find(id))), link.lines) {
+        match (link.phase.as_deref().map(|id| (id, self.outline.phases.find(id))), link.lines_in(log)) {
             (Some((_, Some(phase))), _) => self.go_to_phase(log, phase),
             (_, Some((first, _))) if first > line_count => {
                 return Err(format!(
@@ -50,7 +50,7 @@ impl View {
     }
 
     /// A link to what is marked, with the search and the filter.
-    pub fn link(&self, _log: &Log) -> Link {
+    pub fn link(&self) -> Link {
         let mut link = Link {
             query: self.search.as_ref().map(|search| search.query.clone()),
             filter: self.filter.clone(),

@@ -61,6 +61,8 @@ const pageGlue = {
     return range ? [range.startContainer, range.startOffset, range.endContainer, range.endOffset] : [];
   },
 
+  site: () => assets.site,
+
   // A hundred thousand phases take long to parse, and most callers never look at them.
   summary([head, phases]) {
     /** @type {unknown} */
@@ -119,7 +121,7 @@ function loadPage() {
 let sheet;
 
 class BuildFold extends HTMLElement {
-  static observedAttributes = ['src', 'theme', 'goto'];
+  static observedAttributes = ['src', 'theme', 'goto', 'baseline'];
 
   /** @type {Promise<Viewer> | undefined} */
   #viewer;

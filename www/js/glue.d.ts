@@ -4,6 +4,7 @@ type Init = (options: {module_or_path: ArrayBuffer}) => Promise<unknown>;
 
 interface Assets {
   unpackerUrl?: string;
+  site?: string;
   load(name: 'page' | 'worker'): Promise<ArrayBuffer>;
 }
 
@@ -25,6 +26,7 @@ interface PageGlue {
     onFault: (reason: string) => void,
   ): {send(json: string, bodies: (Blob | ReadableStream<Uint8Array | string>)[]): void; stop(): void};
   selectionEnds(root: ShadowRoot): (Node | number)[];
+  site(): string | undefined;
   summary(answer: [string, Uint8Array]): unknown;
   copy(text: Promise<string>): Promise<void>;
 }

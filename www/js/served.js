@@ -8,6 +8,8 @@ const MODULE_URLS = {
 /** @type {Assets} */
 export const servedAssets = {
   unpackerUrl: new URL('buildfold-unpacker.wasm', import.meta.url).href,
+  // A bundler renames the script, and leaves the site's page behind.
+  site: /^(https?:[^?#]*\/)buildfold\.js([?#]|$)/.exec(import.meta.url)?.[1].concat('index.html'),
   async load(name) {
     const response = await fetch(MODULE_URLS[name]).catch(() => undefined);
     if (!response?.ok) throw new Error(`${MODULE_URLS[name]} could not be loaded`);

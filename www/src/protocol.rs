@@ -1,6 +1,8 @@
 //! The messages between the page and its worker. Each travels as JSON, with files and long texts beside it.
 
 use buildfold_core::Options;
+use buildfold_core::compare::{Beside, Comparison};
+use buildfold_core::share::{Draft, Target};
 use buildfold_core::summary::{Outcome, Summary};
 use buildfold_core::view::{Action, Extent, Filter, Frame, Group, Gutter, Query, Sight, Times};
 use serde::{Deserialize, Serialize};
@@ -21,6 +23,20 @@ pub enum Request {
     Open(Opening),
     /// Opens the same sources again: another of their logs, or with other options.
     Reopen(Opening),
+    /// Opens the excerpt that a link's fragment carries.
+    OpenExcerpt(Opening),
+    /// Compares the open log with the source that travels beside it.
+    Baseline(Opening),
+    /// Makes the baseline the log, and the log the baseline.
+    Swap,
+    /// Forgets the baseline.
+    DropBaseline,
+    /// Shows the comparison in place of the log, or the log again.
+    ShowComparison(bool),
+    /// Asks for [`Event::Beside`].
+    Beside(String),
+    /// Asks for [`Event::Draft`].
+    Share(Sharing),
     /// Stops loading, and returns to what was open before.
     Cancel,
     /// Stops loading, and keeps what was read.
@@ -56,6 +72,47 @@ pub struct Opening {
     pub gutter: Gutter,
 }
 
+/// What to share, and how.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Sharing {
+    /// What.
+    pub target: Target,
+    /// What the reader asked for.
+    pub purpose: Purpose,
+    /// Whether secrets are masked.
+    pub is_masked: bool,
+    /// The address of a viewer that others can open.
+    pub viewer: Option<String>,
+    /// The address of this page, if it holds the open log and others can open it.
+    pub holder: Option<String>,
+}
+
+/// Why a draft is made.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Purpose {
+    /// To copy the link at once, unless it would carry text from the log.
+    QuickLink,
+    /// To look at the link.
+    Link,
+    /// To look at the report.
+    Report,
+}
+
+/// A comparison, cut to what a page can draw.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Contrast {
+    /// The baseline's title or name.
+    pub baseline: String,
+    /// The baseline's outcome.
+    pub outcome: Outcome,
+    /// The findings, without the ranges of new lines.
+    pub comparison: Comparison,
+    /// How many lines are new.
+    pub new_lines: u32,
+    /// How many changes and phases were left out.
+    pub omitted: usize,
+}
+
 /// A file or a stream.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Source {
@@ -84,6 +141,12 @@ pub enum Event {
     Problems(Vec<Group>),
     /// Where the time went.
     Times(Times),
+    /// The comparison with the baseline, if there is one.
+    Contrast(Option<Box<Contrast>>),
+    /// The phase with this id, side by side.
+    Beside(String, Vec<Beside>),
+    /// A link and a report.
+    Draft(Sharing, Box<Draft>),
     /// A request is done; its result travels beside the message.
     Answer(u32, Result<(), Refusal>),
 }
@@ -144,6 +207,8 @@ pub enum Notice {
     InvalidBytes,
     /// Reading ended early, for this reason.
     Incomplete(String),
+    /// It is an excerpt that came in a link, from a log of this many lines, with these changes since a good build.
+    Excerpt(u32, Vec<String>),
     /// The link that led here does not fit this log, for this reason.
     Link(String),
 }
@@ -168,6 +233,8 @@ pub struct Place {
     pub query: Query,
     /// The filter.
     pub filter: Filter,
+    /// Whether the comparison shows in place of the log.
+    pub is_comparison: bool,
     /// Whether a link or a new log led here, and not the reader's own action.
     pub is_restored: bool,
 }

@@ -22,11 +22,21 @@ pub fn show_fragment(fragment: &str, is_step: bool) {
     change(is_step, |url| url.set_hash(fragment));
 }
 
-/// Takes a parameter out that no longer names what is open.
-pub fn forget_parameter(name: &str) {
-    if parameter(name).is_some() {
+/// Takes a parameter out unless it names `address`, and returns whether it stays.
+pub fn keep_parameter(name: &str, address: Option<&str>) -> bool {
+    let Some(named) = parameter(name) else { return false };
+    let stays = crate::source::url(&named).is_ok_and(|url| Some(&*url.href()) == address);
+    if !stays {
         change(false, |url| url.search_params().delete(name));
     }
+    stays
+}
+
+/// This page's address without its fragment, if others can open it.
+pub fn own() -> Option<Url> {
+    let url = Url::new(&glue::window().location().href().ok()?).ok()?;
+    url.set_hash("");
+    url.protocol().starts_with("http").then_some(url)
 }
 
 /// A sandbox may forbid this, and browsers limit how often it is done. The viewer works without it.

@@ -19,7 +19,7 @@ use crate::pane::Pane;
 use crate::settings::{Settings, Theme};
 use crate::source::Failure;
 use crate::state::{Message, Reply, State, Tab};
-use crate::{address, cause, dialogs, glue, listeners, notices, panels, toolbar, welcome};
+use crate::{address, cause, compare, dialogs, glue, listeners, notices, panels, toolbar, welcome};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -40,6 +40,11 @@ pub struct App {
     is_rehearsing: bool,
     search_box: NodeRef,
     file_picker: NodeRef,
+    is_picking_baseline: bool,
+    /// Whether the log that is loading is the one that the address bar's fragment is about.
+    is_following_link: bool,
+    /// Whether the open log is the one that an exported page holds.
+    holds_log: bool,
     _listeners: Vec<EventListener>,
 }
 
@@ -60,11 +65,17 @@ impl Component for App {
             is_rehearsing: false,
             search_box: NodeRef::default(),
             file_picker: NodeRef::default(),
+            is_picking_baseline: false,
+            is_following_link: false,
+            holds_log: false,
             _listeners: listeners::listen(&host, scope),
             host,
         };
         app.take_attribute("theme");
         app.take_attribute("src");
+        if app.is_page() {
+            listeners::greet_parent();
+        }
         app
     }
 
@@ -79,9 +90,15 @@ impl Component for App {
             Message::Open(source, fragment, reply) => self.open(source, fragment, reply),
             Message::Reopen(options, fragment) => self.reopen(options, fragment),
             Message::Opened(serial, result, reply) => return self.finish_opening(serial, result, reply),
-            Message::PickFile => self.file_picker.cast::<HtmlElement>().iter().for_each(HtmlElement::click),
+            Message::Baseline(source) => self.load_baseline(source),
+            Message::Tell(request) => self.client.tell(request),
+            Message::Share(target, purpose, is_masked) => self.share(target, purpose, is_masked),
+            Message::CopyText(text) => self.copy_text(&js_sys::Promise::resolve(&JsValue::from(text)), "Copied"),
+            Message::PickFile(is_baseline) => {
+                self.is_picking_baseline = is_baseline;
+                self.file_picker.cast::<HtmlElement>().iter().for_each(HtmlElement::click);
+            }
             Message::Cancel => self.cancel(),
-            Message::Stop => self.client.tell(Request::Stop),
             Message::Act(action) => {
                 let is_jump = matches!(action, Action::GoToLines(..) | Action::GoToPhase(_) | Action::NextInGroup(_));
                 self.client.tell(Request::Act(action));
@@ -134,15 +151,17 @@ impl Component for App {
     fn view(&self, _: &Context<Self>) -> Html {
         let (state, send) = (&self.state, &self.send);
         let theme = if state.host_theme == Theme::Auto { state.settings.theme } else { state.host_theme };
-        let on_picked = send.reform(|event: web_sys::Event| {
+        let is_baseline = self.is_picking_baseline;
+        let on_picked = send.reform(move |event: web_sys::Event| {
             let picker: HtmlInputElement = event.target_unchecked_into();
             let files = js_sys::Array::from(&picker.files().into());
             picker.set_value("");
-            Message::Open(files.into(), String::new(), None)
+            if is_baseline { Message::Baseline(files.into()) } else { Message::Open(files.into(), String::new(), None) }
         });
         let title = state.document.as_ref().map(|document| document.source.name.clone());
         html! {
-            <div class={classes!("app", theme.name(), state.is_panel_open.then_some("panel-open"), state.document.is_none().then_some("empty"))}>
+            <div class={classes!("app", theme.name(), state.is_panel_open.then_some("panel-open"), state.document.is_none().then_some("empty"),
+                state.contrast.as_ref().filter(|_| state.is_comparing).map(|_| "comparing"))} title="">
                 { toolbar::view(state, send, &self.search_box) }
                 { notices::view(state, send) }
                 { cause::view(state, send) }
@@ -150,11 +169,19 @@ impl Component for App {
                     { panels::view(state, send) }
                     <Pane frame={state.frame.clone()} epoch={state.epoch} wrap={state.settings.wrap} filter={state.filter.clone()}
                         name={title} is_page={self.is_page()} client={self.client.clone()} send={send.clone()} />
+                    { compare::view(state, send) }
                     if state.document.is_none() || self.is_rehearsing { { welcome::view(send) } }
                 </div>
                 { dialogs::view(state, send) }
                 <div class="toast" role="status">{ state.toast.clone() }</div>
-                if state.is_dragged_over { <div class="drop-cover">{ "Drop to open" }</div> }
+                if state.is_dragged_over {
+                    <div class="drop-cover">
+                        <div>{ "Drop to open" }</div>
+                        if state.document.as_ref().is_some_and(|document| document.is_complete) {
+                            <div class="baseline">{ "Drop a good build to compare" }</div>
+                        }
+                    </div>
+                }
                 <input type="file" multiple=true hidden=true ref={&self.file_picker} onchange={on_picked} />
             </div>
         }
@@ -184,11 +211,9 @@ impl App {
         match name {
             "theme" => self.state.host_theme = Theme::named(&value.unwrap_or_default()),
             "goto" => self.follow(value.unwrap_or_default(), None),
-            _ => {
-                if let Some(address) = self.is_page().then(|| address::parameter("log")).flatten().or(value) {
-                    self.open_address(&address, String::new());
-                }
-            }
+            "baseline" if value.is_none() => self.client.tell(Request::DropBaseline),
+            "baseline" => self.load_named_baseline(),
+            _ => self.open_named_log(),
         }
     }
 
@@ -216,6 +241,14 @@ impl App {
                     (Some(document.into()), frame.into(), true);
             }
             Event::Place(place) => self.take_place(place),
+            Event::Contrast(contrast) => {
+                if contrast.is_some() {
+                    self.announce("compared", &[]);
+                }
+                (self.state.contrast, self.state.beside) = (contrast.map(Rc::from), None);
+            }
+            Event::Beside(id, rows) => self.state.beside = Some((id, rows.into())),
+            Event::Draft(sharing, draft) => self.take_draft(sharing, *draft),
             Event::Problems(groups) => self.state.problems = Some(groups.into()),
             Event::Times(times) => self.state.times = Some(times.into()),
             Event::Rehearsal(..) | Event::Answer(..) => {}
@@ -227,7 +260,7 @@ impl App {
             fragment
                 .split('&')
                 .next()
-                .filter(|first| first.starts_with('L') || first.starts_with("phase="))
+                .filter(|first| first.starts_with('L') || first.starts_with("phase=") || *first == "compare")
                 .map(String::from)
         };
         let has_moved = target(&place.fragment) != target(&self.fragment);
@@ -244,7 +277,8 @@ impl App {
                 &[("fragment", format!("#{}", place.fragment).into()), ("first_line", first), ("last_line", last)],
             );
         }
-        (self.state.filter, self.fragment) = (place.filter, place.fragment);
+        (self.state.filter, self.state.is_comparing, self.fragment) =
+            (place.filter, place.is_comparison, place.fragment);
     }
 
     fn look(&mut self, epoch: u32, sight: Sight) {
@@ -280,7 +314,11 @@ impl App {
     }
 
     fn follow(&mut self, fragment: String, reply: Reply) {
-        if self.state.document.is_some() || self.state.progress.is_some() || reply.is_some() {
+        if self.state.document.is_some()
+            || self.state.progress.is_some()
+            || reply.is_some()
+            || carries_excerpt(&fragment)
+        {
             self.ask(Request::Follow(fragment), reply, |reason| {
                 Message::failure(format!("the link does not fit: {reason}"))
             });
@@ -345,4 +383,8 @@ impl App {
         let (host, event) = (self.host.clone(), CustomEvent::new_with_event_init_dict(name, &init));
         yew::platform::spawn_local(async move { drop(event.and_then(|event| host.dispatch_event(&event))) });
     }
+}
+
+fn carries_excerpt(fragment: &str) -> bool {
+    fragment.split('&').any(|part| part.starts_with("x="))
 }

@@ -1,11 +1,14 @@
 //! The bar that names the cause, and below it why that line was chosen.
 
+use buildfold_core::share::Target;
 use buildfold_core::summary::{Cause, Quote, Reason};
 use buildfold_core::view::Action;
 use buildfold_core::wording::{counted, grouped, shorten_paths};
+use buildfold_www::protocol::Purpose;
 use yew::prelude::*;
 
-use crate::state::{Message, Send, State, acting, on};
+use crate::parts::button;
+use crate::state::{Message, Send, State, acting, on, sharing};
 
 pub fn view(state: &State, send: &Send) -> Html {
     let Some(document) = &state.document else { return Html::default() };
@@ -23,6 +26,7 @@ pub fn view(state: &State, send: &Send) -> Html {
                 <button type="button" aria-pressed={state.is_explained.to_string()} onclick={on(send, || Message::Explain)}>
                     { if independent > 0 { format!("Why? · {}", counted(independent, "more failure")) } else { "Why?".into() } }
                 </button>
+                <span class="wide">{ button("Copy for a bug report", "", sharing(send, Target::Cause, Purpose::Report)) }</span>
             </div>
             if state.is_explained { { explanation(cause, &summary.others, send) } }
         </section>

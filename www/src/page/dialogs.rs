@@ -13,6 +13,7 @@ pub fn view(state: &State, send: &Send) -> Html {
         None => return Html::default(),
         Some(Dialog::Help) => ("Keyboard", help()),
         Some(Dialog::GoToLine) => ("Go to line", go_to_line(send)),
+        Some(Dialog::Share(sharing, draft)) => ("Share", crate::share::view(sharing, draft, send)),
     };
     html! { <Modal key={title} {title} on_close={on(send, || Message::ShowDialog(None))}>{ body }</Modal> }
 }

@@ -13,6 +13,9 @@ extern "C" {
     #[wasm_bindgen(js_name = selectionEnds)]
     pub fn selection_ends(root: &Node) -> Vec<JsValue>;
 
+    /// The address of the site that the script came from, if there is one.
+    pub fn site() -> Option<String>;
+
     /// Makes the summary out of the answer to an opening.
     pub fn summary(answer: &JsValue) -> JsValue;
 

@@ -1,6 +1,8 @@
 //! The keyboard. This one table serves the keys and their help.
 
+use buildfold_core::share::Target;
 use buildfold_core::view::{Action, Extent, Filter, Stop};
+use buildfold_www::protocol::Purpose;
 use web_sys::{Element, KeyboardEvent};
 
 use crate::settings::Settings;
@@ -26,6 +28,7 @@ pub const BINDINGS: &[Binding] = &[
     ("y", "Copy the marked lines, or this phase", |state| {
         Message::Copy(state.frame.mark.map_or(Extent::Phase(state.current_phase), Extent::lines))
     }),
+    ("s", "Share what is marked, or the cause", |_| Message::Share(Target::Current, Purpose::Link, true)),
     ("o", "Problems only", |state| {
         Message::Act(Action::Filter(if state.filter == Filter::Problems { Filter::None } else { Filter::Problems }))
     }),

@@ -2,7 +2,10 @@
 
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Event, EventTarget, HtmlElement, KeyboardEvent};
+use web_sys::{
+    ClipboardEvent, DataTransfer, DragEvent, Element, Event, EventTarget, HtmlElement, KeyboardEvent, MessageEvent,
+    Window,
+};
 use yew::html::Scope;
 
 use crate::app::App;
@@ -39,8 +42,31 @@ pub fn listen(host: &HtmlElement, scope: &Scope<App>) -> Vec<EventListener> {
     ];
     if is_page {
         listeners.push(listener("hashchange", |_, _| Some(Message::Follow(address::fragment(), None))));
+        listeners.push(listener("message", |event, _| from_parent(event.unchecked_ref())));
     }
     listeners
+}
+
+/// Tells the page around a frame that it can send a log.
+pub fn greet_parent() -> Option<()> {
+    let greeting = js_sys::JSON::parse(r#"{"type": "buildfold:ready"}"#).ok()?;
+    parent()?.post_message(&greeting, "*").ok()
+}
+
+fn parent() -> Option<Window> {
+    glue::window().parent().ok()?.filter(|parent| *parent != glue::window())
+}
+
+/// `{type: "buildfold:open", log, goto}`, from the page around this frame and from no other.
+fn from_parent(event: &MessageEvent) -> Option<Message> {
+    let field =
+        |name: &str| js_sys::Reflect::get(&event.data(), &name.into()).ok().filter(|value| !value.is_undefined());
+    let is_meant = JsValue::from(event.source()) == JsValue::from(parent()?) && field("type")? == "buildfold:open";
+    is_meant.then_some(Message::Open(
+        field("log")?,
+        field("goto").and_then(|fragment| fragment.as_string()).unwrap_or_default(),
+        None,
+    ))
 }
 
 fn carries_files(event: &Event) -> bool {

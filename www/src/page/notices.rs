@@ -2,13 +2,13 @@
 
 use buildfold_core::Options;
 use buildfold_core::link::Link;
-use buildfold_core::wording::size;
-use buildfold_www::protocol::{Document, Notice, Progress};
+use buildfold_core::wording::{counted, size};
+use buildfold_www::protocol::{Document, Notice, Progress, Request};
 use yew::prelude::*;
 
 use crate::parts::{button, choice, icon, icon_button, sentence};
 use crate::source::Failure;
-use crate::state::{Message, Send, State, on};
+use crate::state::{Message, Send, State, on, telling};
 
 const ENCODINGS: [(&str, &str); 12] = [
     ("", "UTF-8"),
@@ -42,7 +42,7 @@ fn loading(progress: &Progress, send: &Send) -> Html {
         <div class="loading" role="status">
             if progress.is_live {
                 <span>{ format!("Following {} · {amount}", progress.name) }</span>
-                { button("Stop", "", on(send, || Message::Stop)) }
+                { button("Stop", "", telling(send, Request::Stop)) }
             } else {
                 <span>{ format!("Reading {} · {amount}", progress.name) }</span>
                 <progress aria-label="Read so far" max={total.map(|total| total.to_string())} value={total.map(|_| progress.bytes.to_string())} />
@@ -94,6 +94,10 @@ fn reading(document: &Document, send: &Send) -> Html {
         Notice::InvalidBytes => {
             bar("Some bytes are not UTF-8 and show as �. Pick the log's encoding:".into(), encodings())
         }
+        Notice::Excerpt(lines, changes) => html! {<>
+            { bar(format!("This excerpt came inside the link. Drop the whole log ({}) here to see the rest.", counted(*lines, "line")), Html::default()) }
+            if !changes.is_empty() { { bar(format!("Changed since the last good build: {}", changes.join("; ")), Html::default()) } }
+        </>},
         Notice::Incomplete(reason) | Notice::Link(reason) => bar(sentence(reason), Html::default()),
     };
     html! {<>

@@ -1,21 +1,17 @@
 //! Small pieces that several parts of the page draw.
 
+use buildfold_core::share::Target;
 use buildfold_core::summary::Outcome;
 use buildfold_core::view::Header;
 use buildfold_core::wording::{counted, grouped};
+use buildfold_www::protocol::Purpose;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-pub fn status_class(status: Outcome) -> &'static str {
-    match status {
-        Outcome::Succeeded => "good",
-        Outcome::Failed => "error",
-        Outcome::Unknown => "dim",
-    }
-}
+use crate::state::{Send, sharing};
 
 pub fn status(status: Outcome) -> Html {
-    html! { <span class={classes!("status", status_class(status))} role="img" aria-label={status.label()}>{ status.sign() }</span> }
+    html! { <span class={classes!("status", status.class())} role="img" aria-label={status.label()}>{ status.sign() }</span> }
 }
 
 /// A phase's errors, warnings and search hits, each with a sign of its own.
@@ -54,6 +50,11 @@ pub fn icon_button(strokes: &'static str, label: impl Into<AttrValue>, onclick: 
             <svg viewBox="0 0 16 16" aria-hidden="true"><path d={strokes} /></svg>
         </button>
     }
+}
+
+/// Copies a link to `target`, which is `what`.
+pub fn link_button(what: &str, target: Target, send: &Send) -> Html {
+    icon_button(icon::LINK, format!("Copy link to {what}"), sharing(send, target, Purpose::QuickLink))
 }
 
 pub fn toggle(text: &'static str, label: &'static str, is_on: bool, onclick: Callback<MouseEvent>) -> Html {

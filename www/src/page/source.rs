@@ -34,10 +34,11 @@ pub fn name(source: &JsValue) -> String {
             .unwrap_or_else(|| url.host());
         js_sys::decode_uri_component(&segment).map_or(segment, Into::into)
     };
-    let in_address = address
-        .filter(|address| address.starts_with("http"))
-        .and_then(|address| Url::new(&address).ok())
-        .map(last_segment);
+    let in_address = address.and_then(|address| Url::new(&address).ok()).and_then(|url| match &*url.protocol() {
+        "http:" | "https:" => Some(last_segment(url)),
+        // A blob's address has no name in it, unless one was put after its `#`.
+        _ => js_sys::decode_uri_component(url.hash().get(1..)?).ok().map(Into::into),
+    });
     first.map(|file| file.name()).or(in_address).unwrap_or_else(|| "the log".into())
 }
 

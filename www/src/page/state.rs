@@ -3,8 +3,10 @@
 use std::rc::Rc;
 
 use buildfold_core::Options;
+use buildfold_core::compare::Beside;
+use buildfold_core::share::{Draft, Target};
 use buildfold_core::view::{Action, Extent, Filter, Frame, Group, Query, Times};
-use buildfold_www::protocol::{Document, Event, Progress};
+use buildfold_www::protocol::{Contrast, Document, Event, Progress, Purpose, Request, Sharing};
 use futures_channel::oneshot;
 use wasm_bindgen::JsValue;
 use yew::Callback;
@@ -33,6 +35,11 @@ pub struct State {
     pub tab: Tab,
     pub problems: Option<Rc<Vec<Group>>>,
     pub times: Option<Rc<Times>>,
+    pub contrast: Option<Rc<Contrast>>,
+    /// Whether the comparison shows in place of the log.
+    pub is_comparing: bool,
+    /// The phase that is shown side by side, by its id.
+    pub beside: Option<(String, Rc<Vec<Beside>>)>,
     pub dialog: Option<Dialog>,
     /// Whether the reasons for the cause show.
     pub is_explained: bool,
@@ -56,6 +63,7 @@ pub enum Tab {
 pub enum Dialog {
     Help,
     GoToLine,
+    Share(Sharing, Rc<Draft>),
 }
 
 pub type Reply = Option<oneshot::Sender<Answer>>;
@@ -69,9 +77,15 @@ pub enum Message {
     /// Opens the same source again, with these options, at a fragment.
     Reopen(Options, String),
     Opened(u32, Result<JsValue, Option<Failure>>, Reply),
-    PickFile,
+    /// Compares the open log with a source.
+    Baseline(JsValue),
+    /// Passes a request on to the worker.
+    Tell(Request),
+    Share(Target, Purpose, bool),
+    CopyText(String),
+    /// Asks for a log, or for a baseline.
+    PickFile(bool),
     Cancel,
-    Stop,
     Act(Action),
     Search(Query, Reply),
     SearchFailed(Query, String),
@@ -119,4 +133,14 @@ pub fn acting<E: 'static>(send: &Send, action: Action) -> Callback<E> {
 pub fn maybe<E: 'static>(send: &Send, message: impl Fn(E) -> Option<Message> + 'static) -> Callback<E> {
     let send = send.clone();
     Callback::from(move |event| message(event).into_iter().for_each(|message| send.emit(message)))
+}
+
+/// A handler for any event that starts sharing `target`, with secrets masked.
+pub fn sharing<E: 'static>(send: &Send, target: Target, purpose: Purpose) -> Callback<E> {
+    on(send, move || Message::Share(target, purpose, true))
+}
+
+/// A handler for any event that passes `request` on to the worker.
+pub fn telling<E: 'static>(send: &Send, request: Request) -> Callback<E> {
+    on(send, move || Message::Tell(request.clone()))
 }

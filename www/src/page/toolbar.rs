@@ -1,15 +1,16 @@
 //! The header: outcome and package on the left; search, filter and the menu on the right.
 
+use buildfold_core::share::Target;
 use buildfold_core::view::{Action, Filter, Gutter, Hits, Query, Stop};
 use buildfold_core::wording::{counted, grouped};
-use buildfold_www::protocol::Document;
+use buildfold_www::protocol::{Document, Purpose, Request};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::parts::{button, choice, icon, icon_button, status_class, toggle};
+use crate::parts::{button, choice, icon, icon_button, toggle};
 use crate::settings::{Settings, Theme};
-use crate::state::{Dialog, Message, Send, State, acting, maybe, on};
+use crate::state::{Dialog, Message, Send, State, acting, maybe, on, sharing, telling};
 
 pub fn view(state: &State, send: &Send, search_box: &NodeRef) -> Html {
     let settings = state.settings;
@@ -22,6 +23,8 @@ pub fn view(state: &State, send: &Send, search_box: &NodeRef) -> Html {
                     { search(state, send, search_box) }
                     { filter(state, send) }
                     { toggle("Wrap", "Wrap long lines (r)", settings.wrap, on(send, move || Message::Set(Settings { wrap: !settings.wrap, ..settings }))) }
+                    <span class="wide">{ compare(state, send) }</span>
+                    { button("Share", "", sharing(send, if state.is_comparing { Target::Comparison } else { Target::Current }, Purpose::Link)) }
                     { menu(state, send) }
                 </div>
             } else {
@@ -32,11 +35,23 @@ pub fn view(state: &State, send: &Send, search_box: &NodeRef) -> Html {
     }
 }
 
+fn compare(state: &State, send: &Send) -> Html {
+    match state.contrast {
+        Some(_) => toggle(
+            "Changes",
+            "What changed since the baseline",
+            state.is_comparing,
+            telling(send, Request::ShowComparison(!state.is_comparing)),
+        ),
+        None => button("Compare…", "", on(send, || Message::PickFile(true))),
+    }
+}
+
 fn subject(document: &Document) -> Html {
     let (summary, facts) = (&document.summary, document.summary.facts().join(" · "));
     html! {<>
         if document.is_complete {
-            <span class={classes!("badge", status_class(summary.outcome))}>{ format!("{} {}", summary.outcome.sign(), summary.outcome.label()) }</span>
+            <span class={classes!("badge", summary.outcome.class())}>{ format!("{} {}", summary.outcome.sign(), summary.outcome.label()) }</span>
         } else {
             <span class="badge dim">{ "Reading…" }</span>
         }
@@ -102,6 +117,7 @@ fn filter(state: &State, send: &Send) -> Html {
         (Filter::Matching, "Matching lines"),
         (Filter::NotMatching, "Hide matching lines"),
     ];
+    filters.extend(state.contrast.as_ref().map(|_| (Filter::New, "New lines")));
     let current = state
         .frame
         .crumbs
@@ -148,9 +164,10 @@ fn menu(state: &State, send: &Send) -> Html {
     html! {<>
         <button type="button" class="icon framed" popovertarget="menu" aria-label="Menu" title="Menu">{ "⋯" }</button>
         <div id="menu" class="menu" popover="auto" onclick={close}>
-            { button("Open a log…", "item", on(send, || Message::PickFile)) }
+            { button("Open a log…", "item", on(send, || Message::PickFile(false))) }
             if state.document.is_some() {
                 { button("Download the original", "item", on(send, || Message::Download(None))) }
+                <span class="narrow">{ compare(state, send) }</span>
                 { button("Go to line…", "item", on(send, || Message::ShowDialog(Some(Dialog::GoToLine)))) }
             }
             { button("Keyboard help", "item", on(send, || Message::ShowDialog(Some(Dialog::Help)))) }

@@ -3,7 +3,7 @@
 use std::pin::Pin;
 
 use buildfold_core::link::Link;
-use buildfold_core::view::{Action, View};
+use buildfold_core::view::Action;
 use buildfold_core::{Error, Log, Options};
 use buildfold_www::protocol::{self, Document, Event, Listing, Notice, Opening, Progress, Refusal, Source};
 use js_sys::{Array, Uint8Array};
@@ -54,6 +54,23 @@ impl Load {
         })
     }
 
+    /// Reads a log to compare the open one with.
+    pub async fn run_aside(mut self, sources: Vec<JsValue>) -> Result<Open, Refusal> {
+        let result = async {
+            let (shelf, input) = self.shelve(sources).await?;
+            let (shelf, index) = self.choose(shelf).await?;
+            let item = &shelf.items[index];
+            make_room(item.source.size.unwrap_or(0));
+            let (log, failure) = self.read_aside(item, input, &mut { buildfold_core::MAX_BYTES }).await?;
+            let document = Document { is_complete: true, ..self.document(item, &shelf) };
+            failure.map_or(Ok(Open::new(log, self.opening.gutter, document, shelf.clone())), Err)
+        };
+        let result = result.await;
+        self.check().map_err(|_| Refusal::Superseded)?;
+        with_session(Session::abandon_loading);
+        result.map_err(Refusal::Failed)
+    }
+
     async fn load(&mut self, sources: Vec<JsValue>, shelf: Option<Shelf>) -> Result<(), String> {
         let (shelf, input) = match shelf {
             Some(shelf) => (shelf, None),
@@ -61,10 +78,7 @@ impl Load {
         };
         let (shelf, index) = self.choose(shelf).await?;
         let item = shelf.items[index].clone();
-        let input = match input {
-            Some(input) => input,
-            None => item.open(&self.opening.options).await?,
-        };
+        let input = item.resume(input, &self.opening.options).await?;
         self.show(input, &item, shelf).await
     }
 
@@ -95,8 +109,8 @@ impl Load {
         if shelf.items.len() > 1 && shelf.items[0].listing.is_none() {
             let (mut budget, mut first_error) = (buildfold_core::MAX_BYTES, None);
             for item in &mut shelf.items {
-                match self.read_aside(item, &mut budget).await {
-                    Ok(log) => {
+                match self.read_aside(item, None, &mut budget).await {
+                    Ok((log, _)) => {
                         let summary = log.outline().headline(&log);
                         let cause = summary.cause.map(|cause| cause.headline());
                         item.listing = Some(Listing { name: item.name.clone(), outcome: summary.outcome, cause });
@@ -117,20 +131,27 @@ impl Load {
         Ok((shelf, index))
     }
 
-    /// Reads a log without showing it, and takes its size from `budget`.
-    pub async fn read_aside(&mut self, item: &Item, budget: &mut u64) -> Result<Log, String> {
+    /// Reads a log without showing it, and takes its size from `budget`. Also returns why reading ended early, if it did.
+    async fn read_aside(
+        &mut self,
+        item: &Item,
+        input: Option<Input>,
+        budget: &mut u64,
+    ) -> Result<(Log, Option<String>), String> {
         let options = Options { exit_code: None, title: None, ..self.opening.options.clone() };
-        let mut input = item.open(&options).await?;
+        let mut input = item.resume(input, &options).await?;
         let mut log = Log::new(options);
-        while let Ok(Some(piece)) = input.read().await {
-            *budget = budget.checked_sub(piece.len() as u64).ok_or_else(|| Error::TooLarge.to_string())?;
-            if log.push(piece).is_err() {
-                break;
+        let ending = loop {
+            let push = |piece: &[u8]| {
+                *budget = budget.checked_sub(piece.len() as u64).ok_or(Error::TooLarge)?;
+                log.push(piece)
+            };
+            if let Some(ending) = self.feed(&mut input, item, push).await? {
+                break ending;
             }
-            self.breathe(&item.name, input.position(), item.source.size).await?;
-        }
-        log.finish().map_err(|error| error.to_string())?;
-        Ok(log)
+        };
+        log.finish().map_err(|error| ending.clone().err().unwrap_or_else(|| error.to_string()))?;
+        Ok((log, ending.err()))
     }
 
     async fn show(&mut self, mut input: Input, item: &Item, shelf: Shelf) -> Result<(), String> {
@@ -143,18 +164,8 @@ impl Load {
         }
         let mut notices = Vec::from_iter(input.is_web_page().then_some(Notice::WebPage));
         let cut_off = shelf.is_cut_off.then(|| "the archive is cut off, so logs may be missing".to_owned());
-        let document = Document {
-            serial: self.serial,
-            source: Source { name: item.name.clone(), ..item.source.clone() },
-            summary: Default::default(),
-            cause_path: Vec::new(),
-            options: self.opening.options.clone(),
-            notices: notices.clone(),
-            shelf: shelf.listings(),
-            file: (shelf.items.len() > 1).then(|| item.name.clone()),
-            is_complete: false,
-        };
-        self.take_screen(Open { view: View::new(&log, self.opening.gutter), log, document, shelf }, ending.is_none())?;
+        let document = Document { notices: notices.clone(), ..self.document(item, &shelf) };
+        self.take_screen(Open::new(log, self.opening.gutter, document, shelf), ending.is_none())?;
         let failure = match ending {
             Some(ending) => ending.err(),
             // Kept apart, the loop is all that the browser optimises when it runs hot.
@@ -176,6 +187,17 @@ impl Load {
             open.document.notices = notices;
             Ok(())
         })
+    }
+
+    fn document(&self, item: &Item, shelf: &Shelf) -> Document {
+        Document {
+            serial: self.serial,
+            source: Source { name: item.name.clone(), ..item.source.clone() },
+            options: self.opening.options.clone(),
+            shelf: shelf.listings(),
+            file: (shelf.items.len() > 1).then(|| item.name.clone()),
+            ..Document::default()
+        }
     }
 
     /// Reads into the log on screen. Returns why reading ended early, if it did.
@@ -208,8 +230,7 @@ impl Load {
     fn take_screen(&self, mut open: Open, is_early: bool) -> Result<(), String> {
         self.check()?;
         with_session(|session| {
-            session.sight = buildfold_core::view::Sight { rows: session.sight.rows, ..Default::default() };
-            open.view.look(session.sight);
+            session.reset_sight(&mut open);
             let source = open.document.source.clone();
             let previous = session.open.replace(open);
             session
@@ -234,13 +255,10 @@ impl Load {
         open.document.is_complete = true;
         open.view.settle(&open.log, open.log.outline());
         let link = Link::parse(&self.opening.fragment);
-        let missed =
-            (Link { file: None, ..link.clone() } != Link::default()).then(|| open.view.follow(&open.log, &link).err());
+        let missed = (Link { file: None, ..link.clone() } != Link::default()).then(|| open.follow(&link).err());
         open.document.notices.extend(missed.flatten().map(Notice::Link));
         session.tell(Event::Progress(None));
-        session.tell_document();
-        session.tell_frame();
-        session.tell_place(true);
+        session.tell_all();
         // The page draws while the summary is written.
         session.flush();
         drop(previous);

@@ -1,14 +1,16 @@
 //! The worker, which owns the log. It answers the page's requests with the rows in sight.
 
+mod baseline;
 mod glue;
 mod input;
 mod load;
 mod rehearsal;
 mod session;
+mod sharing;
 mod shelf;
 
 use buildfold_core::link::Link;
-use buildfold_core::view::{MAX_COPIED_BYTES, Query};
+use buildfold_core::view::{Action, MAX_COPIED_BYTES, Query};
 use buildfold_www::protocol::{self, Envelope, Event, Opening, Refusal, Request, Source};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
@@ -45,6 +47,13 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
         }
         Request::Open(opening) => Load::begin(opening).run(sources, None).await,
         Request::Reopen(opening) => reopen(opening).await,
+        Request::OpenExcerpt(opening) => sharing::open_excerpt(&opening),
+        Request::Baseline(opening) => baseline::load(opening, sources).await,
+        Request::Swap => done(with_session(baseline::swap)),
+        Request::DropBaseline => done(with_session(baseline::forget)),
+        Request::ShowComparison(is_shown) => change(false, |open| Ok(done(open.is_comparing = is_shown)))?,
+        Request::Beside(id) => read(|open| baseline::beside(open, id)).and_then(tell),
+        Request::Share(sharing) => read(|open| sharing::draft(open, sharing)).and_then(tell),
         Request::Cancel => done(with_session(session::Session::abandon_loading)),
         Request::Stop => done(with_session(|session| {
             if let Some(loading) = &mut session.loading {
@@ -62,7 +71,10 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
                 }
             }
         })),
-        Request::Act(action) => change(false, |open| Ok(done(open.view.act(&open.log, action))))?,
+        Request::Act(action) => change(false, |open| {
+            open.is_comparing &= matches!(action, Action::Gutter(_) | Action::ToggleBranch(_));
+            Ok(done(open.view.act(&open.log, action)))
+        })?,
         Request::Search(query) => search(query).await,
         Request::Follow(fragment) => follow(fragment).await,
         Request::Text(extent) => {
@@ -103,7 +115,11 @@ async fn search(query: Query) -> Answer {
     let mut last_pause = glue::now();
     loop {
         if let Some(count) = read(|open| open.view.advance_search(&open.log, 4))? {
-            change(false, |open| Ok(open.view.peek_at_hit(&open.log)))?;
+            change(false, |open| {
+                open.is_comparing = false;
+                open.view.peek_at_hit(&open.log);
+                Ok(())
+            })?;
             return Ok((count as f64).into());
         }
         if glue::now() - last_pause > SLICE_MILLIS {
@@ -121,6 +137,11 @@ async fn search(query: Query) -> Answer {
 async fn follow(fragment: String) -> Answer {
     until_loaded().await;
     let link = Link::parse(&fragment);
+    if link.excerpt.is_some()
+        && read(|open| open.excerpt.is_some() || link.fingerprint != Some(open.log.fingerprint())).unwrap_or(true)
+    {
+        return sharing::open_excerpt(&Opening { fragment, ..Opening::default() });
+    }
     let elsewhere = read(|open| {
         let is_other = open
             .shelf
@@ -137,7 +158,11 @@ async fn follow(fragment: String) -> Answer {
     })?;
     match elsewhere {
         Some(opening) => reopen(opening).await,
-        None => change(true, |open| open.view.follow(&open.log, &link).map(done))?,
+        None => {
+            let answer = change(true, |open| open.follow(&link).map(done));
+            with_session(session::Session::tell_document);
+            answer?
+        }
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::cell::RefCell;
 
-use buildfold_core::view::{Sight, View};
+use buildfold_core::link::Link;
+use buildfold_core::view::{Gutter, Sight, View};
 use buildfold_core::{LineBreaks, Log};
 use buildfold_www::protocol::{self, Document, Event, Notice, Place, Refusal};
 use wasm_bindgen::JsValue;
 
+use crate::baseline::Baseline;
 use crate::glue::{self, Chunks};
 use crate::shelf::Shelf;
 
@@ -31,6 +33,29 @@ pub struct Open {
     pub view: View,
     pub document: Document,
     pub shelf: Shelf,
+    pub baseline: Option<Box<Baseline>>,
+    /// Whether the comparison shows in place of the log.
+    pub is_comparing: bool,
+    /// For an excerpt, its packed form, which every link to it must keep.
+    pub excerpt: Option<String>,
+}
+
+impl Open {
+    pub fn new(log: Log, gutter: Gutter, document: Document, shelf: Shelf) -> Self {
+        Self { view: View::new(&log, gutter), log, document, shelf, baseline: None, is_comparing: false, excerpt: None }
+    }
+
+    /// Goes where a link leads. A link made in another log is followed too, with a notice.
+    pub fn follow(&mut self, link: &Link) -> Result<(), String> {
+        self.document.notices.retain(|notice| !matches!(notice, Notice::Link(_)) || self.excerpt.is_some());
+        if link.fingerprint.is_some_and(|fingerprint| fingerprint != self.log.fingerprint()) {
+            let warning =
+                "this is a different log from the one that the link was made in, so the marked place may be wrong";
+            self.document.notices.push(Notice::Link(warning.into()));
+        }
+        self.is_comparing = link.is_comparison;
+        self.view.follow(&self.log, link)
+    }
 }
 
 pub struct Loading {
@@ -58,10 +83,24 @@ impl Session {
         if let Some(previous) = loading.previous {
             self.open = previous;
             self.open.iter_mut().for_each(|open| open.view.resume());
-            self.tell_document();
-            self.tell_frame();
-            self.tell_place(true);
+            self.tell_all();
         }
+    }
+
+    /// Tells everything about what is open, after another log has taken the screen.
+    pub fn tell_all(&mut self) {
+        self.tell_document();
+        self.tell(Event::Contrast(
+            self.open.as_ref().and_then(|open| open.baseline.as_ref()).map(|baseline| baseline.contrast().into()),
+        ));
+        self.tell_frame();
+        self.tell_place(true);
+    }
+
+    /// Starts a log at the top of the pane.
+    pub fn reset_sight(&mut self, open: &mut Open) {
+        self.sight = Sight { rows: self.sight.rows, ..Sight::default() };
+        open.view.look(self.sight);
     }
 
     pub fn tell(&mut self, event: Event) {
@@ -89,12 +128,18 @@ impl Session {
 
     /// Tells where the reader is, if that has changed.
     pub fn tell_place(&mut self, is_restored: bool) {
-        let mut link = self.open.as_ref().map(|open| open.view.link(&open.log)).unwrap_or_default();
-        link.file = self.open.as_ref().and_then(|open| open.document.file.clone());
+        let link = self.open.as_ref().map_or_else(Link::default, |open| Link {
+            file: open.document.file.clone(),
+            is_comparison: open.is_comparing,
+            fingerprint: open.excerpt.as_ref().map(|_| open.log.fingerprint()),
+            excerpt: open.excerpt.clone(),
+            ..open.view.link()
+        });
         let place = Place {
             fragment: link.to_string(),
             query: link.query.unwrap_or_default(),
             filter: link.filter,
+            is_comparison: link.is_comparison,
             is_restored,
         };
         if is_restored || place.fragment != self.place.fragment {

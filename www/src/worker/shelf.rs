@@ -77,7 +77,11 @@ impl Item {
         self.member.is_some()
     }
 
-    pub async fn open(&self, options: &Options) -> Result<Input, String> {
+    /// Goes on with an input that is already open, or else opens one.
+    pub async fn resume(&self, input: Option<Input>, options: &Options) -> Result<Input, String> {
+        if let Some(input) = input {
+            return Ok(input);
+        }
         if let Some((archive, index)) = &self.member {
             return Input::member(archive, *index, options);
         }

@@ -1,7 +1,7 @@
 //! Opening a source, and what the page shows while and after it does.
 
 use buildfold_core::Options;
-use buildfold_www::protocol::{Opening, Progress, Refusal, Request};
+use buildfold_www::protocol::{Document, Notice, Opening, Progress, Refusal, Request};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{AbortController, Url};
 
@@ -12,29 +12,74 @@ use crate::state::{Message, Reply};
 use crate::{address, glue};
 
 impl App {
-    pub(super) fn open_address(&mut self, address: &str, fragment: String) {
-        match source::url(address) {
-            Ok(url) => self.open(url.into(), fragment, None),
-            Err(message) => self.fail(Failure { message, download: None }),
+    /// Opens what the address bar or the `src` attribute names: a log, or else an excerpt.
+    pub(super) fn open_named_log(&mut self) {
+        match self.named("log", "src") {
+            Some(url) => self.open(url.into(), String::new(), None),
+            None if super::carries_excerpt(&self.start()) => self.follow_to_excerpt(),
+            None => {}
         }
+    }
+
+    pub(super) fn load_named_baseline(&mut self) {
+        let is_ready = self.state.document.as_ref().is_some_and(|document| document.is_complete);
+        if let Some(url) = is_ready.then(|| self.named("baseline", "baseline")).flatten() {
+            self.load_baseline(url.into());
+        }
+    }
+
+    /// The address in a parameter of the page, or else in an attribute.
+    fn named(&mut self, parameter: &str, attribute: &str) -> Option<Url> {
+        let address =
+            self.is_page().then(|| address::parameter(parameter)).flatten().or(self.host.get_attribute(attribute))?;
+        source::url(&address).map_err(|message| self.fail(Failure { message, download: None })).ok()
+    }
+
+    /// Where the address bar or the `goto` attribute says to start.
+    fn start(&self) -> String {
+        let in_address = self.is_page().then(address::fragment).filter(|fragment| !fragment.is_empty());
+        in_address.or(self.host.get_attribute("goto")).unwrap_or_default()
+    }
+
+    fn follow_to_excerpt(&mut self) {
+        self.openings += 1;
+        self.ask(Request::OpenExcerpt(self.opening(Options::default(), self.start())), None, Message::failure);
     }
 
     pub(super) fn open(&mut self, source: JsValue, fragment: String, reply: Reply) {
         let attribute = |name| self.host.get_attribute(name);
         let options = Options {
             exit_code: attribute("exit-code").and_then(|code| code.parse().ok()),
-            title: attribute("title"),
-            ..Options::default()
+            title: attribute("title").filter(|title| !title.is_empty()),
+            as_it_came: attribute("as-it-came").is_some(),
+            encoding: None,
         };
-        // A link's fragment is for the first log that is opened, even one that the reader has to drop.
-        let start = self.state.document.is_none().then(|| {
-            let in_address = self.is_page().then(address::fragment).filter(|fragment| !fragment.is_empty());
-            in_address.or(attribute("goto"))
-        });
-        let opening = self.opening(options, start.flatten().unwrap_or(fragment));
+        // A link's fragment is for the first whole log that is opened, even one that the reader has to drop.
+        let is_whole =
+            |document: &Document| !document.notices.iter().any(|notice| matches!(notice, Notice::Excerpt(..)));
+        let is_first = fragment.is_empty() && !self.state.document.as_deref().is_some_and(is_whole);
+        self.is_following_link = is_first;
+        self.holds_log = is_first && self.host.has_attribute("holds-log") && self.state.document.is_none();
+        let opening = self.opening(options, if is_first { self.start() } else { fragment });
+        self.send_source(source, opening, Request::Open, reply);
+    }
+
+    pub(super) fn load_baseline(&mut self, source: JsValue) {
+        self.holds_log &= self
+            .host
+            .get_attribute("baseline")
+            .is_some_and(|own| source.dyn_ref::<Url>().is_some_and(|url| url.href() == own));
+        if self.is_page() {
+            let address = source.dyn_ref::<Url>().map(Url::href);
+            address::keep_parameter("baseline", address.as_deref());
+        }
+        let fragment = if source.is_instance_of::<Url>() { self.fragment.clone() } else { "compare".into() };
+        self.send_source(source, self.opening(Options::default(), fragment), Request::Baseline, None);
+    }
+
+    fn send_source(&mut self, source: JsValue, opening: Opening, request: fn(Opening) -> Request, reply: Reply) {
         let name = source::name(&source);
-        let is_remote = source.is_instance_of::<Url>();
-        let serial = self.begin_opening(&name, is_remote);
+        let serial = self.begin_opening(&name, source.is_instance_of::<Url>());
         let controller = AbortController::new().expect("every browser has one");
         let signal = self.fetching.insert(controller).signal();
         let (client, send) = (self.client.clone(), self.send.clone());
@@ -44,7 +89,7 @@ impl App {
                 _ if signal.aborted() => Err(None),
                 Ok(resolved) => {
                     let (sources, bodies) = resolved.into_iter().unzip();
-                    outcome(client.ask(Request::Open(Opening { sources, ..opening }), bodies).await)
+                    outcome(client.ask(request(Opening { sources, ..opening }), bodies).await)
                 }
                 Err(failure) => Err(Some(failure)),
             };
@@ -77,10 +122,15 @@ impl App {
         let is_latest = serial == self.openings;
         let had_progress = is_latest && self.state.progress.take().is_some();
         let answer = match result {
+            // A baseline has no summary to hand on.
+            Ok(nothing) if nothing.is_undefined() => Ok(nothing),
             Ok(json) => {
                 let summary = glue::summary(&json);
-                self.show_source(serial);
+                self.show_source();
                 self.announce_with("loaded", &summary);
+                if is_latest && (self.holds_log || !self.host.has_attribute("holds-log")) {
+                    self.load_named_baseline();
+                }
                 Ok(summary)
             }
             Err(Some(failure)) if is_latest => {
@@ -95,14 +145,14 @@ impl App {
     }
 
     /// Keeps the address bar from naming a log, or a place in one, that is no longer open.
-    fn show_source(&self, serial: u32) {
-        let named = address::parameter("log").and_then(|address| source::url(&address).ok()).map(|url| url.href());
+    fn show_source(&mut self) {
         if let Some(document) = self.state.document.as_ref().filter(|_| self.is_page()) {
-            if named != document.source.url {
-                address::forget_parameter("log");
-            }
-            if serial > 1 {
+            let is_named = address::keep_parameter("log", document.source.url.as_deref());
+            if !std::mem::take(&mut self.is_following_link) {
                 address::show_fragment(&self.fragment, false);
+                if !is_named {
+                    address::keep_parameter("baseline", None);
+                }
             }
         }
     }

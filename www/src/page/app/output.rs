@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use buildfold_core::share::{Draft, Target};
 use buildfold_core::view::Extent;
-use buildfold_www::protocol::{Refusal, Request};
+use buildfold_www::protocol::{Purpose, Refusal, Request, Sharing};
 use buildfold_www::thrown_message;
 use js_sys::{Array, Promise};
 use wasm_bindgen::{JsCast, JsValue};
@@ -11,8 +12,8 @@ use wasm_bindgen_futures::future_to_promise;
 use web_sys::{Blob, HtmlAnchorElement, Url};
 
 use super::App;
-use crate::state::Message;
-use crate::{client, glue};
+use crate::state::{Dialog, Message};
+use crate::{address, client, glue};
 
 impl App {
     pub(super) fn copy(&self, extent: Extent) {
@@ -28,6 +29,31 @@ impl App {
                 Err(thrown) => Message::failure(format!("cannot copy: {}", thrown_message(&thrown))),
             });
         });
+    }
+
+    pub(super) fn share(&self, target: Target, purpose: Purpose, is_masked: bool) {
+        let own = address::own().filter(|_| self.is_page());
+        let holder = own.as_ref().filter(|_| self.holds_log).map(Url::href);
+        let own_viewer = own.filter(|_| !self.host.has_attribute("holds-log")).map(|url| {
+            ["log", "baseline"].into_iter().for_each(|name| url.search_params().delete(name));
+            url.href()
+        });
+        let named = self.host.get_attribute("viewer").and_then(|address| crate::source::url(&address).ok());
+        let named = named
+            .filter(|url| url.protocol().starts_with("http"))
+            .map(|url| url.href().split('#').next().unwrap_or_default().into());
+        let viewer = named.or(own_viewer).or_else(glue::site);
+        self.client.tell(Request::Share(Sharing { target, purpose, is_masked, viewer, holder }));
+    }
+
+    /// Text from the log is shown before it leaves; a bare link need not be.
+    pub(super) fn take_draft(&mut self, sharing: Sharing, draft: Draft) {
+        match &draft.link {
+            Some(link) if sharing.purpose == Purpose::QuickLink && draft.carried.is_none() => {
+                self.copy_text(&Promise::resolve(&JsValue::from(link)), "Link copied");
+            }
+            _ => self.state.dialog = Some(Dialog::Share(sharing, draft.into())),
+        }
     }
 
     /// Saves part of the text under a name, or else the original file.

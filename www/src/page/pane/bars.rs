@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
+use buildfold_core::share::Target;
 use buildfold_core::view::{Action, Extent, Filter, Frame, Stop};
 use buildfold_core::wording::{counted, grouped};
+use buildfold_www::protocol::Purpose;
 use web_sys::Element;
 use yew::prelude::*;
 
 use super::rows;
-use crate::parts::{button, icon, icon_button};
-use crate::state::{Message, Send, acting, maybe, on};
+use crate::parts::{button, icon, icon_button, link_button};
+use crate::state::{Message, Send, acting, maybe, on, sharing};
 
 /// The current phase stays here while its lines scroll by.
 pub fn top(frame: &Frame, phase: u32, name: &str, filter: &Filter, send: &Send) -> Html {
@@ -21,6 +23,7 @@ pub fn top(frame: &Frame, phase: u32, name: &str, filter: &Filter, send: &Send) 
             if let Some(crumb) = crumb { { rows::view_header(crumb, send) } } else { <span class="name dim grow whole">{ name }</span> }
             <span class="actions">
                 if *filter != Filter::None { { button("Show all lines", "link", acting(send, Action::Filter(Filter::None))) } }
+                if crumb.is_some() { { link_button(what, Target::Phase(phase), send) } }
                 { icon_button(icon::COPY, format!("Copy {what}"), on(send, move || Message::Copy(Extent::Phase(phase)))) }
                 { icon_button(icon::DOWNLOAD, format!("Download {what}"), on(send, move || Message::Download(Some((Extent::Phase(phase), file.clone()))))) }
                 if frame.tree.total > 0 {
@@ -40,6 +43,7 @@ pub fn marked(frame: &Frame, send: &Send) -> Html {
         <div class="marking">
             <span class="dim">{ label }</span>
             { button("Copy", "link", on(send, move || Message::Copy(Extent::lines((first, last))))) }
+            { button("Copy link", "link", sharing(send, Target::Lines(first, last), Purpose::QuickLink)) }
             { icon_button(icon::CLOSE, "Take the mark away", acting(send, Action::Unmark)) }
         </div>
     }

@@ -1,10 +1,11 @@
 //! Draws one row. Log text only ever becomes a text node.
 
-use buildfold_core::view::{Action, DRAWN_BYTES, GapReason, GapRow, Header, LineRow, Role, Row, Span};
-use buildfold_core::wording::{counted, duration, size};
+use buildfold_core::share::Target;
+use buildfold_core::view::{Action, DRAWN_BYTES, GapReason, GapRow, Header, LineRow, Row, Span};
+use buildfold_core::wording::{counted, size};
 use yew::prelude::*;
 
-use crate::parts::{button, counts, icon, icon_button, status};
+use crate::parts::{button, counts, icon, icon_button, link_button, status};
 use crate::state::{Send, acting};
 
 /// How many lines "more" takes out of a gap.
@@ -23,7 +24,9 @@ pub fn view(row: &Row, mark: Option<(u32, u32)>, is_pinned: bool, send: &Send) -
             html! { <div key={key(row)} class={classes!("row", "gap", pinned)}>{ view_gap(gap, send) }</div> }
         }
         Row::Header(header) => html! {
-            <div key={key(row)} class={classes!("row", "head", pinned, header.is_marked.then_some("marked"))}>{ view_header(header, send) }</div>
+            <div key={key(row)} class={classes!("row", "head", pinned, header.is_marked.then_some("marked"))}>
+                { view_header(header, send) }{ link_button("this phase", Target::Phase(header.phase), send) }
+            </div>
         },
     }
 }
@@ -39,7 +42,6 @@ pub fn key(row: &Row) -> String {
 
 pub fn view_header(header: &Header, send: &Send) -> Html {
     let (title, outer) = header.path.split_last().expect("a path ends in the phase's own title");
-    let facts = [Some(counted(header.lines, "line")), header.seconds.map(duration)];
     html! {
         <button type="button" class="phase" aria-expanded={header.is_open.to_string()} ~style={format!("--depth:{}", header.depth)}
             data-phase={header.id.clone()} onclick={acting(send, Action::Toggle(header.phase))}>
@@ -49,7 +51,7 @@ pub fn view_header(header: &Header, send: &Send) -> Html {
             <span class="name title">{ title }</span>
             { counts(header) }
             <span class="grow" />
-            <span class="dim took">{ facts.into_iter().flatten().collect::<Vec<_>>().join(" · ") }</span>
+            <span class="dim took">{ header.facts() }</span>
         </button>
     }
 }
@@ -76,12 +78,7 @@ fn view_gap(gap: &GapRow, send: &Send) -> Html {
 }
 
 fn view_line(line: &LineRow, mut class: Classes, send: &Send) -> Html {
-    class.push(match line.role {
-        Role::Text => "row line",
-        Role::Warning => "row line has-warning",
-        Role::Error => "row line has-error",
-        Role::Cause => "row line is-cause",
-    });
+    class.extend([classes!("row", "line", line.role.class(), line.is_new.then_some("is-new"))]);
     let (number, (before, after)) = (line.number, line.undrawn);
     let pan = |label: String, start: u32| button(label, "link pan", acting(send, Action::Pan(number, start)));
     let step = DRAWN_BYTES as u32;

@@ -1,11 +1,12 @@
 //! The errors and warnings, with repeats grouped.
 
+use buildfold_core::share::Target;
 use buildfold_core::summary::Quote;
 use buildfold_core::view::{Action, Group};
 use buildfold_core::wording::grouped;
 use yew::prelude::*;
 
-use crate::parts::button;
+use crate::parts::{button, link_button};
 use crate::state::{Send, acting};
 
 pub fn view(groups: &[Group], send: &Send) -> Html {
@@ -22,16 +23,18 @@ fn view_group(index: u32, group: &Group, send: &Send) -> Html {
         <span {class} role="img" aria-label={kind}>{ sign }</span>
         <span class="grow label" title={group.label.clone()}>{ &group.label }</span>
     </>};
+    let linked = |entry: Html, line: u32| html! { <div class="linked">{ entry }{ link_button("this problem", Target::Lines(line, line), send) }</div> };
     let member = |quote: &Quote| {
-        html! {
+        let entry = html! {
             <button type="button" class="entry member" title={quote.text.clone()} onclick={acting(send, Action::GoToLines(quote.line, quote.line))}>
                 <span class="dim">{ grouped(quote.line) }</span><span class="name">{ &quote.text }</span>
             </button>
-        }
+        };
+        linked(entry, quote.line)
     };
     html! {
-        if group.count == 1 {
-            <button type="button" class="entry problem" onclick={acting(send, Action::NextInGroup(index))}>{ label }</button>
+        if let [only] = &group.first[..] {
+            { linked(html! { <button type="button" class="entry problem" onclick={acting(send, Action::NextInGroup(index))}>{ label }</button> }, only.line) }
         } else {
             <details>
                 <summary class="entry problem">{ label }<span class="times">{ format!("×{}", grouped(group.count)) }</span></summary>

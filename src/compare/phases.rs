@@ -1,0 +1,232 @@
+//! Sets the phases of two builds side by side.
+
+use foldhash::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
+
+use super::{BLANK, Build, Digest};
+use crate::analysis::ROOT;
+use crate::outline::{Outline, seconds};
+use crate::summary::{Outcome, Quote};
+use crate::wording::cut;
+
+const MAX_QUOTES: usize = 5;
+const MAX_ROWS: usize = 1000;
+const MAX_LINE_CHARS: usize = 400;
+const CONTEXT_LINES: usize = 2;
+
+/// A phase in either build or both.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PhasePair {
+    /// Its id.
+    pub id: String,
+    /// Its title.
+    pub title: String,
+    /// How it went in the good build.
+    pub before: Option<Standing>,
+    /// How it went in the other.
+    pub after: Option<Standing>,
+    /// Whether it is missing from the other build only because that stopped earlier.
+    pub not_reached: bool,
+}
+
+/// How a phase went in one build.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    /// How it ended.
+    pub status: Outcome,
+    /// How long it took.
+    pub seconds: Option<f64>,
+    /// How many of its own warnings the other build lacks: the new ones, or for the good build the vanished ones.
+    pub own_warnings: u32,
+    /// The first of those.
+    pub examples: Vec<Quote>,
+}
+
+/// One row of a side-by-side view.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Beside {
+    /// A line that both builds printed, with its number in the good one.
+    Same(u32, Quote),
+    /// A line that only the good build printed, and one that only the other did.
+    Differs(Option<Quote>, Option<Quote>),
+    /// This many lines that are the same.
+    Skipped(u32),
+    /// There are more differences than are shown.
+    Unfinished,
+}
+
+/// Which parts of the good build the other got past.
+pub struct Reach<'a> {
+    good: &'a Outline,
+    /// By phase of the good build.
+    is_passed: Vec<bool>,
+    /// The last line of the good build in a phase that the other also has and finished.
+    last_line: u32,
+}
+
+impl<'a> Reach<'a> {
+    pub fn new(good: &'a Outline, bad: &Outline) -> Self {
+        let statuses: HashMap<_, _> = bad.phases.all.iter().map(|phase| (&phase.id, phase.status)).collect();
+        let mut is_passed = vec![bad.head.outcome == Outcome::Succeeded; good.phases.all.len()];
+        let mut last_line = 0;
+        let mut has_stopped = false;
+        for (index, phase) in good.phases.all.iter().enumerate().skip(1) {
+            let status = statuses.get(&phase.id).copied();
+            is_passed[index] |= is_passed[phase.parent] || status == Some(Outcome::Succeeded);
+            has_stopped |= status.is_some_and(|status| status != Outcome::Succeeded) && phase.children.is_empty();
+            last_line = if is_passed[index] && !has_stopped { phase.last_line() } else { last_line };
+        }
+        Self { good, is_passed, last_line }
+    }
+
+    pub fn includes(&self, good_line: u32) -> bool {
+        let phase = self.good.phases.at(good_line);
+        self.is_passed[phase] || (good_line < self.last_line && !self.good.phases.all[phase].children.is_empty())
+    }
+}
+
+type Side<'a> = (Build<'a>, &'a Digest);
+
+/// The phases in the order of the good build; those that it lacks follow the one that precedes them in the other.
+pub fn pair_up(good: Side, bad: Side, reach: &Reach) -> Vec<PhasePair> {
+    let mut before = standings(good, bad.1, |line| reach.includes(line));
+    let mut after = standings(bad, good.1, |_| true);
+    let by_id = |outline: &'_ Outline| -> HashMap<String, usize> {
+        outline.phases.all.iter().enumerate().map(|(index, phase)| (phase.id.clone(), index)).collect()
+    };
+    let (good_ids, bad_ids) = (by_id(good.0.outline), by_id(bad.0.outline));
+    let (mut extras, mut previous) = (HashMap::<usize, Vec<usize>>::default(), ROOT);
+    for index in in_order(bad.0.outline) {
+        match good_ids.get(&bad.0.outline.phases.all[index].id) {
+            Some(&shared) => previous = shared,
+            None => extras.entry(previous).or_default().push(index),
+        }
+    }
+    let mut pairs = Vec::new();
+    for index in [ROOT].into_iter().chain(in_order(good.0.outline)) {
+        let phase = &good.0.outline.phases.all[index];
+        if index != ROOT {
+            let after = bad_ids.get(&phase.id).and_then(|&index| after[index].take());
+            let not_reached = after.is_none() && !reach.includes(phase.first_line());
+            pairs.push(PhasePair {
+                id: phase.id.clone(),
+                title: phase.title.clone(),
+                before: before[index].take(),
+                after,
+                not_reached,
+            });
+        }
+        for index in extras.remove(&index).unwrap_or_default() {
+            let phase = &bad.0.outline.phases.all[index];
+            pairs.push(PhasePair {
+                id: phase.id.clone(),
+                title: phase.title.clone(),
+                before: None,
+                after: after[index].take(),
+                not_reached: false,
+            });
+        }
+    }
+    pairs
+}
+
+/// The phases, each before those inside it.
+fn in_order(outline: &Outline) -> impl Iterator<Item = usize> {
+    let mut waiting: Vec<_> = outline.phases.all[ROOT].children.iter().rev().copied().collect();
+    std::iter::from_fn(move || {
+        waiting.pop().inspect(|&phase| waiting.extend(outline.phases.all[phase].children.iter().rev()))
+    })
+}
+
+fn standings((build, own): Side, other: &Digest, counts: impl Fn(u32) -> bool) -> Vec<Option<Standing>> {
+    let phases = &build.outline.phases;
+    let standing = |phase: &crate::outline::Phase| Standing {
+        status: phase.status,
+        seconds: phase.millis.map(seconds),
+        own_warnings: 0,
+        examples: Vec::new(),
+    };
+    let mut standings: Vec<_> = phases.all.iter().map(standing).collect();
+    let mut quoted = HashSet::default();
+    for problem in build
+        .outline
+        .problems
+        .iter()
+        .filter(|problem| !problem.is_error && other.lacks(own, problem.line) && counts(problem.line))
+    {
+        let standing = &mut standings[phases.at(problem.line)];
+        standing.own_warnings += 1;
+        if standing.examples.len() < MAX_QUOTES && quoted.insert(own.gists[problem.line as usize]) {
+            standing.examples.push(quote(build, problem.line));
+        }
+    }
+    standings.into_iter().map(Some).collect()
+}
+
+/// Follows the other build's lines. A run of vanished lines is shown after the shared line that it followed, so the
+/// order of parallel output plays no part.
+pub fn beside(good: Side, bad: Side, id: &str) -> Vec<Beside> {
+    let lines = |(build, digest): Side| -> Vec<u32> {
+        let ranges =
+            if id.is_empty() { Some(&build.outline.phases.all[ROOT].ranges[..]) } else { build.outline.lines_of(id) };
+        ranges
+            .unwrap_or_default()
+            .iter()
+            .cloned()
+            .flatten()
+            .filter(|&line| digest.gists[line as usize] != BLANK)
+            .collect()
+    };
+    let reach = Reach::new(good.0.outline, bad.0.outline);
+    let (good_lines, bad_lines) = (lines(good), lines(bad));
+    // In a phase that failed, only what stands above the last shared line can have vanished.
+    let shared: HashSet<_> = bad_lines.iter().map(|&line| bad.1.gists[line as usize]).collect();
+    let last_reached =
+        good_lines.iter().rev().find(|&&line| shared.contains(&good.1.gists[line as usize])).filter(|_| !id.is_empty());
+    let (mut places, mut vanished, mut anchor) = (HashMap::default(), HashMap::<u64, Vec<u32>>::default(), BLANK);
+    for &line in &good_lines {
+        if !bad.1.lacks(good.1, line) {
+            anchor = good.1.gists[line as usize];
+            places.entry(anchor).or_insert(line);
+        } else if reach.includes(line) || last_reached.is_some_and(|&last| line < last) {
+            vanished.entry(anchor).or_default().push(line);
+        }
+    }
+
+    let mut rows: Vec<(Option<u32>, Option<u32>, bool)> = Vec::new();
+    let mut gone = vanished.remove(&BLANK).unwrap_or_default().into_iter();
+    for &line in &bad_lines {
+        let gist = bad.1.gists[line as usize];
+        if good.1.lacks(bad.1, line) {
+            rows.push((gone.next(), Some(line), true));
+        } else {
+            rows.extend(gone.map(|line| (Some(line), None, true)));
+            rows.push((places.get(&gist).copied(), Some(line), false));
+            gone = vanished.remove(&gist).unwrap_or_default().into_iter();
+        }
+    }
+    rows.extend(gone.map(|line| (Some(line), None, true)));
+
+    let mut shown = Vec::new();
+    for (index, &(before, after, differs)) in rows.iter().enumerate() {
+        let is_near = rows[index.saturating_sub(CONTEXT_LINES)..rows.len().min(index + CONTEXT_LINES + 1)]
+            .iter()
+            .any(|row| row.2);
+        match (shown.last_mut(), after) {
+            (Some(Beside::Skipped(count)), _) if !is_near => *count += 1,
+            _ if !is_near => shown.push(Beside::Skipped(1)),
+            (_, Some(after)) if !differs => shown.push(Beside::Same(before.unwrap_or(0), quote(bad.0, after))),
+            _ => shown
+                .push(Beside::Differs(before.map(|line| quote(good.0, line)), after.map(|line| quote(bad.0, line)))),
+        }
+        if shown.len() > MAX_ROWS {
+            shown.push(Beside::Unfinished);
+            break;
+        }
+    }
+    shown
+}
+
+fn quote(build: Build, line: u32) -> Quote {
+    Quote { line, text: cut(build.log.store().line(line).message(), MAX_LINE_CHARS) }
+}

@@ -1,0 +1,77 @@
+// The types of <build-fold>. Importing the module defines the element.
+
+export type Outcome = 'succeeded' | 'failed' | 'unknown';
+
+export interface Quote {
+  line: number;
+  text: string;
+}
+
+export interface Cause {
+  line: number;
+  first_line: number;
+  last_line: number;
+  kind: string;
+  phase: string | null;
+  text: string;
+  reason: string;
+  command: Quote | null;
+  chain: Quote[];
+}
+
+export interface Phase {
+  id: string;
+  title: string;
+  first_line: number;
+  last_line: number;
+  /** Only if other work came between its lines. */
+  ranges?: [number, number][];
+  status: Outcome;
+  seconds: number | null;
+  errors: number;
+  warnings: number;
+  phases: Phase[];
+}
+
+export interface Summary {
+  title: string | null;
+  arch: string | null;
+  distribution: string | null;
+  formats: string[];
+  lines: number;
+  line_breaks: 'feeds' | 'returns' | 'recovered';
+  seconds: number | null;
+  outcome: Outcome;
+  errors: number;
+  warnings: number;
+  cause: Cause | null;
+  others: Cause[];
+  phases: Phase[];
+}
+
+export interface BuildFoldEventMap extends Omit<HTMLElementEventMap, 'error'> {
+  loaded: CustomEvent<Summary>;
+  error: CustomEvent<{message: string}>;
+  selection: CustomEvent<{fragment: string; first_line: number | null; last_line: number | null}>;
+  compared: CustomEvent<Record<string, never>>;
+}
+
+export type BuildFoldElement = {
+  /** Resolves once the whole log is analysed and on screen. A string is the text itself. */
+  open(source: Blob | Blob[] | FileList | URL | Response | ReadableStream<Uint8Array | string> | string): Promise<Summary>;
+  /** By default literal, and ignoring case. */
+  find(text: string, options?: {regex?: boolean; caseSensitive?: boolean}): Promise<{matches: number}>;
+  /** Unfolds, scrolls to and marks what a link's fragment names. */
+  goto(fragment: string): Promise<void>;
+  addEventListener<Name extends keyof BuildFoldEventMap>(
+    name: Name,
+    listener: (event: BuildFoldEventMap[Name]) => void,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+} & HTMLElement;
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'build-fold': BuildFoldElement;
+  }
+}
