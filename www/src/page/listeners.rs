@@ -31,7 +31,15 @@ pub fn listen(host: &HtmlElement, scope: &Scope<App>) -> Vec<EventListener> {
             event.unchecked_ref::<DragEvent>().related_target().is_none().then_some(Message::DraggedOver(false))
         }),
         listener("drop", |event, _| {
-            opening(&event.unchecked_ref::<DragEvent>().data_transfer().filter(|_| carries_files(event))?)
+            let opening =
+                opening(&event.unchecked_ref::<DragEvent>().data_transfer().filter(|_| carries_files(event))?)?;
+            let target = event.composed_path().get(0).dyn_into::<Element>();
+            Some(match opening {
+                Message::Open(source, ..) if target.is_ok_and(|target| target.matches(".baseline") == Ok(true)) => {
+                    Message::Baseline(source)
+                }
+                opening => opening,
+            })
         }),
         listener("paste", |event, _| {
             opening(&event.unchecked_ref::<ClipboardEvent>().clipboard_data().filter(|_| !keys::is_in_field(event))?)
