@@ -1,6 +1,6 @@
 CARGO := scripts/toolchain cargo
 
-.PHONY: run dist test lint bench
+.PHONY: run dist release test lint bench
 
 run: dist
 	target/release/buildfold serve
@@ -9,6 +9,9 @@ dist:
 	$(CARGO) build --locked --release --package buildfold
 	rm -rf dist
 	target/release/buildfold site dist
+
+release: dist
+	scripts/release
 
 test: lint dist
 	$(CARGO) test --locked --workspace

@@ -6,6 +6,8 @@ pub const MAX_LINE_BYTES: usize = 256 << 20;
 pub const MAX_LINES: u32 = 200_000_000;
 /// The most bytes that are read, after unpacking.
 pub const MAX_BYTES: u64 = 8 << 30;
+/// The most memory that a log's lines may take once they are packed. WebAssembly has 4 GiB for everything.
+pub const MAX_PACKED_BYTES: u64 = 2 << 30;
 /// The most files that an archive may hold.
 pub const MAX_MEMBERS: usize = 5000;
 
@@ -27,6 +29,9 @@ pub enum Error {
     /// The log passes [`MAX_BYTES`].
     #[error("the log is larger than the limit of {} GiB", MAX_BYTES >> 30)]
     TooLarge,
+    /// The log passes [`MAX_PACKED_BYTES`].
+    #[error("even compressed, the log takes more memory than the limit of {} GiB", MAX_PACKED_BYTES >> 30)]
+    TooLargePacked,
     /// An archive passes [`MAX_MEMBERS`].
     #[error("the archive holds more files than the limit of {MAX_MEMBERS}")]
     TooManyMembers,

@@ -22,6 +22,7 @@ mod lines;
 pub mod link;
 mod log;
 mod matcher;
+mod order;
 mod outline;
 mod rules;
 mod scan;
@@ -33,7 +34,7 @@ pub mod unpack;
 pub mod view;
 pub mod wording;
 
-pub use error::{Error, MAX_BYTES, MAX_LINE_BYTES, MAX_LINES, MAX_MEMBERS};
+pub use error::{Error, MAX_BYTES, MAX_LINE_BYTES, MAX_LINES, MAX_MEMBERS, MAX_PACKED_BYTES};
 pub use lines::LineBreaks;
 pub use log::{Log, Options};
 pub use outline::Outline;

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use crate::analysis::{Analysis, Input};
-use crate::error::{Error, MAX_BYTES, MAX_LINES};
+use crate::error::{Error, MAX_BYTES, MAX_LINES, MAX_PACKED_BYTES};
 use crate::lines::{LineBreaks, Piece, Splitter};
 use crate::matcher::with_matcher;
+use crate::order::Order;
 use crate::outline::Outline;
 use crate::scan;
 use crate::store::{Entry, Reading, Store, Tone};
@@ -39,6 +40,8 @@ pub struct Log {
     bytes: u64,
     /// For an excerpt, the fingerprint of the log that it is from.
     pub(crate) origin: Option<u32>,
+    /// For an excerpt, how many lines that log has.
+    pub(crate) origin_lines: Option<u32>,
 }
 
 #[derive(Default)]
@@ -56,7 +59,15 @@ impl Log {
     /// An empty log.
     pub fn new(options: Options) -> Self {
         let splitter = Splitter::new(!options.as_it_came);
-        Self { options, splitter, contents: Contents::default(), sample: Vec::new(), bytes: 0, origin: None }
+        Self {
+            options,
+            splitter,
+            contents: Contents::default(),
+            sample: Vec::new(),
+            bytes: 0,
+            origin: None,
+            origin_lines: None,
+        }
     }
 
     /// Reads a whole log at once.
@@ -103,6 +114,9 @@ impl Log {
             self.bytes += slice.len() as u64;
             if self.bytes > MAX_BYTES {
                 return Err(Error::TooLarge);
+            }
+            if self.store().packed_bytes() > MAX_PACKED_BYTES {
+                return Err(Error::TooLargePacked);
             }
             if self.line_count() > MAX_LINES {
                 return Err(Error::TooManyLines);
@@ -215,7 +229,7 @@ impl Contents {
         hidden.last_mut().into_iter().for_each(|last| last.end = last.end.min(number));
         offsets.clear();
         scan::find_feeds_and_colons(&block.text, start, offsets);
-        painter.asides.sort_by_key(|&(number, _)| number);
+        painter.asides.order_by_key(|&(number, _)| number);
         let mut asides = painter.asides.drain(..).peekable();
         with_matcher(analysis.diagnostics.is_flattened, |matcher| {
             for line in offsets.split_inclusive(|&at| block.text[at as usize] == b'\n') {

@@ -151,7 +151,9 @@ pub struct Phase {
 
 fn whole_if_possible<S: Serializer>(seconds: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
     match seconds {
-        Some(seconds) if seconds.fract() == 0.0 => serializer.serialize_i64(*seconds as i64),
+        Some(seconds) if seconds.fract() == 0.0 && serializer.is_human_readable() => {
+            serializer.serialize_i64(*seconds as i64)
+        }
         _ => seconds.serialize(serializer),
     }
 }

@@ -54,7 +54,7 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
         /// Write plain HTML and a style sheet beside it, for hosts that block scripts
-        #[arg(long, conflicts_with_all = ["baseline", "viewer"])]
+        #[arg(long, conflicts_with = "baseline")]
         no_script: bool,
         #[command(flatten)]
         page: Page,
@@ -92,6 +92,8 @@ pub struct Input {
     pub log: PathBuf,
     #[command(flatten)]
     pub reading: Reading,
+    #[arg(skip)]
+    pub is_baseline: bool,
 }
 
 #[derive(Args)]
@@ -127,7 +129,7 @@ pub struct Reading {
 impl Input {
     /// The good build's log: the same file of an archive, read the same way, but with an outcome of its own.
     pub fn baseline(&self, log: PathBuf) -> Self {
-        Self { log, reading: Reading { exit_code: None, title: None, ..self.reading.clone() } }
+        Self { log, is_baseline: true, reading: Reading { exit_code: None, title: None, ..self.reading.clone() } }
     }
 }
 

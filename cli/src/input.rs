@@ -68,7 +68,7 @@ fn open(input: &Input, is_piped: bool, name: String, packs: bool) -> Result<Load
             stream.take(MAX_BYTES).read_to_end(&mut bytes)?;
             reader.pick(Cursor::new(bytes), wanted.as_deref())
         }
-        (_, _, Some(_)) => bail!("--file needs a zip archive"),
+        (_, _, Some(_)) if !input.is_baseline => bail!("--file needs a zip archive"),
         _ => {
             let text = unpack::open(reader.progress.wrap_read(stream), &reader.options)?;
             Ok(reader.read(text, name, reader.options.clone())?)

@@ -39,13 +39,15 @@ fn run(arguments: Arguments) -> Result<()> {
     match arguments.command {
         None => {
             let log = arguments.log.context("no log was named")?;
-            export::open_in_browser(&Input { log, reading: arguments.reading }, &arguments.page)
+            export::open_in_browser(&Input { log, reading: arguments.reading, is_baseline: false }, &arguments.page)
         }
         Some(Command::Summary { input, json, markdown }) => summary(&input, json, markdown),
         Some(Command::Text { input, phase }) => text(&input, phase.as_deref()),
         Some(Command::Html { input, output, no_script: true, .. }) => plain_page::write(&input, &output),
         Some(Command::Html { input, output, page, .. }) => export::write(&input, &page, &output),
-        Some(Command::Compare { good, bad, json, reading }) => compare(good, &Input { log: bad, reading }, json),
+        Some(Command::Compare { good, bad, json, reading }) => {
+            compare(good, &Input { log: bad, reading, is_baseline: false }, json)
+        }
         Some(Command::Site { dir }) => site::write(&dir),
         Some(Command::Serve { port }) => site::serve(port),
     }

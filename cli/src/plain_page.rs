@@ -82,7 +82,7 @@ pub fn cause(summary: &Summary, outline: &Outline, has_lines: bool) -> String {
 
 fn phase(out: &mut impl Write, header: &Header) -> io::Result<()> {
     let (id, status) = (attribute(&header.id), header.status);
-    write!(out, "<details{}><summary id=\"phase={id}\">", if header.is_open { " open" } else { "" })?;
+    write!(out, "<details{}><summary>", if header.is_open { " open" } else { "" })?;
     write!(
         out,
         "<span class=\"{}\" title=\"{}\">{}</span> {}",
@@ -96,7 +96,8 @@ fn phase(out: &mut impl Write, header: &Header) -> io::Result<()> {
     {
         write!(out, " <span class=\"{noun}\">{}</span>", counted(count, noun))?;
     }
-    writeln!(out, " <span class=\"dim facts\">{}</span></summary>", header.facts())
+    // A browser unfolds what holds the target of a link, which a summary is not part of.
+    writeln!(out, " <span class=\"dim facts\">{}</span></summary><div id=\"phase={id}\"></div>", header.facts())
 }
 
 /// Colours that the log chose become classes, numbered in `colours`.

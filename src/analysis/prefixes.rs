@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::clock::{self, Shape};
 use crate::matcher::FormatId;
+use crate::order::Order;
 use crate::rules::Tag;
 
 const MAX_NESTED: usize = 5;
@@ -54,7 +55,7 @@ impl Prefixes {
                 .filter(|byte| openings.is_empty() || openings.contains(byte))
                 .for_each(|byte| self.may_open_tag.0[usize::from(byte)] = true);
             self.taggers.push(Tagger { format, find, task: None, is_titled_by_line: false, open_task: None });
-            self.taggers.sort_by_key(|tagger| std::cmp::Reverse(tagger.format.get().layer));
+            self.taggers.order_by_key(|tagger| std::cmp::Reverse(tagger.format.get().layer));
         }
     }
 

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::gist;
 use super::inventory::{Inventory, Table, Values};
 
+use crate::order::Order;
+
 const TOOLCHAIN: &[&str] = &[
     "gcc",
     "g++",
@@ -76,7 +78,6 @@ pub struct Change {
     /// How it differs.
     pub change: Direction,
     /// Why it is listed early.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rank: Option<Rank>,
     /// The line of the other build's log that shows it.
     pub line: Option<u32>,
@@ -143,7 +144,7 @@ impl Pair<'_> {
                     if version_order(before, after).is_lt() { Direction::Upgraded } else { Direction::Downgraded };
             }
             let name = change.name.trim_start_matches("host-").to_lowercase();
-            let is_tool = |tool: &&str| name.strip_prefix(tool).is_some_and(|rest| is_packaging_suffix(rest));
+            let is_tool = |tool: &&str| name.strip_prefix(tool).is_some_and(is_packaging_suffix);
             change.rank = self.rank(stem(&name)).or(TOOLCHAIN.iter().any(is_tool).then_some(Rank::Toolchain));
         }
         ranked(changes)
@@ -161,7 +162,7 @@ impl Pair<'_> {
             change.change == Direction::Changed
                 || (change.change == Direction::Added && change.after.as_deref().is_some_and(is_refusal))
         });
-        changes.sort_by_key(|change| {
+        changes.order_by_key(|change| {
             (change.change, !change.after.as_deref().is_some_and(is_refusal), std::cmp::Reverse(change.line))
         });
         changes
@@ -227,7 +228,7 @@ fn joined(values: &Values) -> String {
 }
 
 fn ranked(mut changes: Vec<Change>) -> Vec<Change> {
-    changes.sort_by(|one, other| {
+    changes.order_by(|one, other| {
         (one.rank.is_none(), one.rank, one.change, &one.name).cmp(&(
             other.rank.is_none(),
             other.rank,

@@ -89,7 +89,8 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    pub fn take(&mut self, line: &Line, message: &str) {
+    /// Returns the name and version if the line installs one package.
+    pub fn take<'a>(&mut self, line: &Line, message: &'a str) -> Option<(&'a str, &'a str)> {
         static REGEX: LazyLock<meta::Regex> = LazyLock::new(|| {
             let mut builder = meta::Builder::new();
             builder
@@ -100,14 +101,14 @@ impl Inventory {
                 .expect("the patterns are valid")
         });
         if matches!(line.tone(), Tone::Quoted | Tone::Error | Tone::Warning | Tone::Note) {
-            return;
+            return None;
         }
         let input = Input::new(message.trim_end()).anchored(Anchored::Yes);
         if !REGEX.is_match(input.clone()) {
             if self.commands < MAX_COMMANDS && is_compiler_command(message) {
                 self.take_flags(line.number(), message);
             }
-            return;
+            return None;
         }
         let mut captures = REGEX.create_captures();
         REGEX.search_captures(&input, &mut captures);
@@ -117,7 +118,8 @@ impl Inventory {
         match captures.pattern().map(|pattern| PATTERNS[pattern.as_usize()].0) {
             // An upgrade replaces the version before it, but cargo builds several side by side.
             Some(Finding::Package) => {
-                note(&mut self.packages, name, value, number, !message.contains(&format!(" v{value}")))
+                note(&mut self.packages, name, value, number, !message.contains(&format!(" v{value}")));
+                return Some((name, value));
             }
             Some(Finding::Packages(joint)) => {
                 let table = if joint == '_' { &mut self.full_list } else { &mut self.packages };
@@ -137,6 +139,7 @@ impl Inventory {
             },
             None => {}
         }
+        None
     }
 
     fn take_flags(&mut self, number: u32, command: &str) {

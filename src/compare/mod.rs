@@ -168,8 +168,9 @@ impl Digest {
         for line in log.store().lines(1..u32::MAX) {
             let message = line.message();
             digest.gists[line.number() as usize] = *seen.entry(hasher.hash_one(message)).or_insert_with(|| {
-                digest.inventory.take(&line, message);
-                let gist = gist::of(message, line.tone());
+                // Figures are no difference, except in a package's version.
+                let package = digest.inventory.take(&line, message);
+                let gist = package.map_or_else(|| gist::of(message, line.tone()), |package| hasher.hash_one(package));
                 digest.known.insert(gist);
                 gist
             });

@@ -40,6 +40,8 @@ pub struct Standing {
     pub own_warnings: u32,
     /// The first of those.
     pub examples: Vec<Quote>,
+    /// How many of its own lines the other build lacks.
+    pub own_lines: u32,
 }
 
 /// One row of a side-by-side view.
@@ -145,6 +147,7 @@ fn standings((build, own): Side, other: &Digest, counts: impl Fn(u32) -> bool) -
         seconds: phase.millis.map(seconds),
         own_warnings: 0,
         examples: Vec::new(),
+        own_lines: 0,
     };
     let mut standings: Vec<_> = phases.all.iter().map(standing).collect();
     let mut quoted = HashSet::default();
@@ -159,6 +162,9 @@ fn standings((build, own): Side, other: &Digest, counts: impl Fn(u32) -> bool) -
         if standing.examples.len() < MAX_QUOTES && quoted.insert(own.gists[problem.line as usize]) {
             standing.examples.push(quote(build, problem.line));
         }
+    }
+    for line in (1..own.gists.len() as u32).filter(|&line| other.lacks(own, line) && counts(line)) {
+        standings[phases.at(line)].own_lines += 1;
     }
     standings.into_iter().map(Some).collect()
 }

@@ -14,6 +14,8 @@ use regex_syntax::hir::Hir;
 
 use super::{MAX_MATCH_BYTES, RuleId};
 
+use crate::order::Order;
+
 /// With more states than this the table starts afresh.
 const MAX_STATES: usize = 20_000;
 const NEVER_FAILS: &str = "the DFA has no quit bytes, and its cache no limit";
@@ -117,7 +119,7 @@ impl Automaton {
             let count = if id.is_match() { self.dfa.match_len(&self.cache, id) } else { 0 };
             let mut matched: Box<[_]> =
                 (0..count).map(|index| self.rules[self.dfa.match_pattern(&self.cache, id, index).as_usize()]).collect();
-            matched.sort_unstable();
+            matched.order_by(Ord::cmp);
             self.states.push(Known { id, matched, at_end: UNKNOWN });
             self.next.push([UNKNOWN; 256]);
             (self.states.len() - 1) as State | if count > 0 { SPECIAL } else { 0 }

@@ -13,6 +13,7 @@ use std::ops::Range;
 
 use crate::analysis::{Analysis, Diagnostic, Failure, ROOT, Shape, Tree};
 use crate::log::{Log, Options};
+use crate::order::Order;
 use crate::rules::{Kind, Layer, Steps, Weight};
 use crate::store::{Store, Tone};
 use crate::summary::{self, Cause, Outcome, Reason, Summary};
@@ -71,7 +72,7 @@ impl Outline {
             .map(|package| facts.version.map_or(package.clone(), |version| format!("{package} {version}")));
         let mut formats: Vec<_> =
             analysis.formats.iter().map(|format| format.get()).filter(|format| !format.name.is_empty()).collect();
-        formats.sort_by_key(|format| std::cmp::Reverse(format.layer));
+        formats.order_by_key(|format| std::cmp::Reverse(format.layer));
         let stated_total = analysis.runs.all.iter().filter_map(|run| run.total_millis).reduce(i64::saturating_add);
         let total = if timing.start.is_some() { timing.total() } else { timing.total().or(stated_total) };
         let head = Summary {
@@ -140,7 +141,7 @@ impl Outline {
         let mut blocks: Vec<_> = self.problems.iter().map(|problem| problem.first..problem.last + 1).collect();
         if let Some(cause) = &self.head.cause {
             blocks.extend(cause.chain.iter().map(|quote| quote.line).chain([cause.line]).map(|line| line..line + 1));
-            blocks.sort_by_key(|block| block.start);
+            blocks.order_by_key(|block| block.start);
         }
         blocks.into_iter()
     }
@@ -152,7 +153,11 @@ impl Outline {
 
     /// The summary without its phases.
     pub fn headline(&self, log: &Log) -> Summary {
-        Summary { line_breaks: log.line_breaks(), ..self.head.clone() }
+        Summary {
+            line_breaks: log.line_breaks(),
+            lines: log.origin_lines.unwrap_or(self.head.lines),
+            ..self.head.clone()
+        }
     }
 
     /// The lines of the phase with this id.

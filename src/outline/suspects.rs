@@ -8,6 +8,7 @@ use super::scene::{Scene, Surveyor, is_output};
 use super::verdict::Judgement;
 use crate::analysis::Diagnostic;
 use crate::matcher::RuleId;
+use crate::order::Order;
 use crate::rules::{Kind, Weight};
 use crate::store::Tone;
 
@@ -60,7 +61,7 @@ pub fn rank(surveyor: &Surveyor, judgement: &Judgement, scene: &Scene) -> Vec<Su
         .collect();
     let unruled = from_tail(surveyor, scene, &suspects);
     suspects.extend(unruled);
-    suspects.sort_by_key(|suspect| suspect.line);
+    suspects.order_by_key(|suspect| suspect.line);
     for suspect in &mut suspects {
         suspect.score = score(suspect, scene);
     }
@@ -70,7 +71,7 @@ pub fn rank(surveyor: &Surveyor, judgement: &Judgement, scene: &Scene) -> Vec<Su
         suspects[first].score = i32::MAX;
     }
     suspects.retain(|suspect| suspect.score >= LAST_OUTPUT_SCORE);
-    suspects.sort_by_key(|suspect| std::cmp::Reverse(suspect.score));
+    suspects.order_by_key(|suspect| std::cmp::Reverse(suspect.score));
     suspects
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::phases::Phases;
 use crate::analysis::{Analysis, Failure, Pardon, ROOT, Run};
 use crate::matcher::FormatId;
+use crate::order::Order;
 use crate::rules::Layer;
 use crate::store::Store;
 use crate::summary::Outcome;
@@ -31,7 +32,7 @@ impl<'a> Judgement<'a> {
             passed[index] = passed[phase.parent] || analysis.tree.has_passed(index);
         }
         let mut pardons: Vec<_> = analysis.runs.pardons.iter().map(|pardon| (pardon, pardon.lines.end)).collect();
-        pardons.sort_by_key(|(pardon, _)| pardon.lines.start);
+        pardons.order_by_key(|(pardon, _)| pardon.lines.start);
         for index in 1..pardons.len() {
             pardons[index].1 = pardons[index].1.max(pardons[index - 1].1);
         }
@@ -62,7 +63,7 @@ impl<'a> Judgement<'a> {
         self.outcome == Outcome::Succeeded
             || self.passed[phase]
             || retried.is_some_and(|lines| lines.contains(&line))
-            || reaching.by_ref().take(MAX_NESTED_PARDONS).any(|pardon| covers(&pardon))
+            || reaching.by_ref().take(MAX_NESTED_PARDONS).any(|pardon| covers(pardon))
             // Many short pardons may lie inside a long one, which then is the first to reach this far.
             || earlier.get(earlier.partition_point(|&(_, reach)| reach <= line)).is_some_and(|(pardon, _)| covers(pardon))
     }

@@ -25,7 +25,7 @@ pub struct Format {
     /// Whether each of its phases does one thing, so that runs of tools inside need no phases of their own.
     pub has_plain_steps: bool,
     /// Finds the prefix that it puts on other programs' lines. Tried once the format is recognised.
-    pub tag: Option<fn(&[u8]) -> Option<Tag>>,
+    pub tag: Option<FindTag>,
     /// The bytes that such a prefix can start with, if there are few; other lines then skip the search.
     pub tag_openings: &'static [u8],
     /// Whether that prefix, on one of a log's first lines, is enough to recognise it.
@@ -78,6 +78,8 @@ pub enum Steps {
     /// That the phase passed, for it stops at the first failure.
     Abort,
 }
+
+pub type FindTag = fn(&[u8]) -> Option<Tag>;
 
 /// A prefix other than a time.
 pub struct Tag {

@@ -110,7 +110,7 @@ impl Excerpt {
         let lines: Vec<_> = rows.map(numbered).collect::<Option<_>>().ok_or_else(unreadable)?;
         lines.first().zip(lines.last()).filter(|(first, last)| last.0 - first.0 <= MAX_SPAN).ok_or_else(unreadable)?;
         let mut log = Log::of_lines(&lines);
-        log.origin = link.fingerprint;
+        (log.origin, log.origin_lines) = (link.fingerprint, Some(head.lines));
         let outline = Outline::of_excerpt(&log, &head.title, head.outcome, &head.path, head.cause);
         Ok(Self { log, outline, head, is_cut_off })
     }

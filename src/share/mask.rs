@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
+use crate::order::Order;
+
 pub const MASK: &str = "[masked]";
 
 /// In each, the group named `s` is the secret.
@@ -57,7 +59,7 @@ impl Masker {
         let captures = REGEXES.iter().flat_map(|regex| regex.captures_iter(line.as_bytes()));
         let mut ranges: Vec<_> = captures.filter_map(|found| Some(found.name("s")?.range())).collect();
         ranges.extend(is_key_row.then_some(0..line.len()));
-        ranges.sort_by_key(|range| range.start);
+        ranges.order_by_key(|range| range.start);
         let mut secrets: Vec<Range<usize>> = Vec::new();
         for range in
             ranges.into_iter().map(|range| line.floor_char_boundary(range.start)..line.ceil_char_boundary(range.end))

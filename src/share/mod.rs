@@ -118,8 +118,11 @@ pub fn draft(log: &Log, view: &View, target: Target, at: &Whereabouts, changes: 
     match (open(&at.holder).or(by_address), viewer) {
         (Some(page), _) => draft.link = Some(format!("{page}#{link}")),
         (None, Some(viewer)) => {
+            // An excerpt carries the list of changes, not the baseline.
+            link.is_comparison = false;
             let title = outline.head.title.clone().unwrap_or(at.name.clone());
-            let (outcome, lines, path) = (outline.head.outcome, log.line_count(), outline.phases.path(section.phase));
+            let (outcome, lines, path) =
+                (outline.head.outcome, outline.headline(log).lines, outline.phases.path(section.phase));
             let mut head = Head::default();
             (head.title, head.outcome, head.lines, head.path, head.changes) =
                 (title, outcome, lines, path, changes.into());

@@ -26,7 +26,7 @@ pub struct Entry {
 }
 
 /// How a line was understood.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct Reading {
     /// The length of the time prefix, which the page moves to the gutter.
     pub margin: u8,

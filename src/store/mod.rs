@@ -1,6 +1,7 @@
 //! Holds a log's text, free of escapes, in blocks of whole lines.
 
 mod block;
+mod packed;
 mod style;
 mod tone;
 
@@ -8,16 +9,23 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub use block::{Block, Entry, Reading};
+use packed::Packed;
 pub use style::{Colour, Palette, Style, StyleId};
 pub use tone::Tone;
 
 const BLOCK_BYTES: usize = 1 << 20;
+/// Packing takes longer than reading does, so it starts only after this many blocks.
+const FIRST_PLAIN_BLOCKS: usize = if cfg!(test) { 1 } else { 112 };
+/// A terminal may paint over the last lines, so the last blocks are not packed yet.
+const LAST_PLAIN_BLOCKS: usize = 2;
 
 /// The lines of one log, numbered from 1.
 #[derive(Default)]
 pub struct Store {
-    /// Only the last one grows.
+    /// The first blocks and the last. Only the very last grows.
     blocks: Vec<Rc<Block>>,
+    /// The blocks between those.
+    packed: Packed,
     /// How many lines come before the first that is stored, in an excerpt.
     pub(crate) lines_before: u32,
     pub(crate) palette: Palette,
@@ -36,16 +44,26 @@ impl Store {
     }
 
     pub(crate) fn block_count(&self) -> usize {
-        self.blocks.len()
+        self.blocks.len() + self.packed.len()
+    }
+
+    /// How much memory the packed blocks take.
+    pub(crate) fn packed_bytes(&self) -> u64 {
+        self.packed.bytes
     }
 
     pub(crate) fn block(&self, index: usize) -> Rc<Block> {
-        Rc::clone(&self.blocks[index])
+        match index.checked_sub(FIRST_PLAIN_BLOCKS) {
+            None => Rc::clone(&self.blocks[index]),
+            Some(packed) if packed < self.packed.len() => self.packed.get(packed),
+            Some(_) => Rc::clone(&self.blocks[index - self.packed.len()]),
+        }
     }
 
     /// The line numbered `number`, which must exist.
     pub fn line(&self, number: u32) -> Line {
-        let block = self.block(self.blocks.partition_point(|block| block.first_line <= number) - 1);
+        let plain = self.blocks.partition_point(|block| block.first_line <= number);
+        let block = self.block(plain + self.packed.count_up_to(number) - 1);
         Line { index: (number - block.first_line) as usize, block }
     }
 
@@ -71,6 +89,9 @@ impl Store {
             block.stamps.extend(full.stamps.last().map(|&(_, millis)| (0, millis)));
         }
         self.blocks.push(Rc::new(block));
+        if self.blocks.len() > FIRST_PLAIN_BLOCKS + LAST_PLAIN_BLOCKS {
+            self.packed.push(&self.blocks.remove(FIRST_PLAIN_BLOCKS));
+        }
     }
 
     /// The block that is being written, and the palette for its styles.
@@ -80,7 +101,11 @@ impl Store {
 
     /// Drops the last line, so that it can be painted again.
     pub(crate) fn pop(&mut self) {
-        while self.blocks.pop_if(|last| last.lines.is_empty()).is_some() {}
+        while self.blocks.pop_if(|last| last.lines.is_empty()).is_some() {
+            if self.blocks.len() == FIRST_PLAIN_BLOCKS {
+                self.blocks.extend(self.packed.pop().map(Rc::new));
+            }
+        }
         let (block, _) = self.open_block();
         block.truncate(block.span(block.lines.len() - 1).start);
     }
@@ -139,5 +164,22 @@ impl Line {
 
     fn reading(&self) -> Reading {
         self.block.lines[self.index].reading
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn packed_lines_keep_their_text_prefixes_and_styles() {
+    let padding = "x".repeat(500);
+    let text: String = (1..=12_000).map(|number| format!("[{number}s] \x1b[31m{number}\x1b[0m {padding}\n")).collect();
+    let log = crate::Log::from_bytes(text.as_bytes(), crate::Options::default()).unwrap();
+    let store = log.store();
+    assert!(store.packed.len() >= 2 && store.packed_bytes() < 500_000);
+    assert_eq!(store.line_count(), 12_000);
+    for line in store.lines(1..u32::MAX).rev() {
+        let number = line.number().to_string();
+        assert_eq!(line.shown(), format!("{number} {padding}"));
+        let coloured = line.styles().into_iter().find(|(_, style)| *style != StyleId::default());
+        assert_eq!(coloured.map(|(bytes, _)| &line.text()[bytes]), Some(&*number));
     }
 }

@@ -1,7 +1,7 @@
 //! What part a line plays in a log.
 
 /// Decides a line's colour where the log gives it none, and whether it can be a cause.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Tone {
     #[default]
     Plain,

@@ -7,6 +7,7 @@ use super::layout::{Kind, Piece};
 use super::{Filter, Gutter, Mark, View, highlight, spans, times};
 use crate::analysis::ROOT;
 use crate::log::Log;
+use crate::order::Order;
 use crate::outline::{Problem, seconds};
 use crate::store::{Line, Tone};
 use crate::summary::Outcome;
@@ -30,7 +31,7 @@ impl View {
         let headers_within = pieces.iter().filter(|piece| piece.kind == Kind::Header).count() as u32;
         let around = |piece: &Piece| [piece.phase as usize, self.outline.phases.all[piece.phase as usize].parent];
         let mut crumbs: Vec<_> = pieces.iter().flat_map(around).filter(|&phase| phase != ROOT).collect();
-        crumbs.sort_unstable();
+        crumbs.order_by(Ord::cmp);
         crumbs.dedup();
         let tree = self.tree(items_in(rows));
         self.drawn = (window.clone(), tree.first..tree.first + tree.items.len() as u32);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::frame::GapReason;
 use crate::analysis::ROOT;
+use crate::order::Order;
 use crate::outline::{Outline, Phases};
 
 /// How many lines show on each side of a problem, and at each end of a long stretch.
@@ -40,12 +41,12 @@ impl Folds {
         for range in open.flat_map(|phase| &phases.all[phase].own) {
             folds.leave_out_quiet(outline, range.clone());
         }
-        folds.gaps.sort_by_key(|(lines, _)| lines.start);
+        folds.gaps.order_by_key(|(lines, _)| lines.start);
         let is_free = |run: &&Range<u32>| folds.stretches((*run).clone()).all(|(_, reason)| reason.is_none());
         let noise: Vec<_> =
             noise.iter().filter(is_free).map(|run| (run.start + 1..run.end - 1, GapReason::Noise)).collect();
         folds.gaps.extend(noise);
-        folds.gaps.sort_by_key(|(lines, _)| lines.start);
+        folds.gaps.order_by_key(|(lines, _)| lines.start);
         if let Some(cause) = &outline.head.cause {
             folds.reveal(cause.first_line.saturating_sub(CONTEXT_LINES)..cause.last_line + 1 + CONTEXT_LINES);
         }

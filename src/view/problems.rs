@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::highlight;
+use crate::order::Order;
 use crate::outline::Outline;
 use crate::store::Store;
 use crate::summary::Quote;
@@ -42,14 +43,14 @@ pub fn group(outline: &Outline, store: &Store) -> Vec<(Group, Vec<u32>)> {
             }
         }
     }
-    groups.sort_by_key(|(is_error, lines)| std::cmp::Reverse(if *is_error { usize::MAX } else { lines.len() }));
+    groups.order_by_key(|(is_error, lines)| std::cmp::Reverse(if *is_error { usize::MAX } else { lines.len() }));
     let rest = groups.split_off(groups.len().min(MAX_GROUPS));
     let mut described: Vec<_> =
         groups.into_iter().map(|(is_error, lines)| describe(store, is_error, lines, None)).collect();
     for (is_error, label) in [(true, "Other errors"), (false, "Other warnings")] {
         let mut lines: Vec<_> =
             rest.iter().filter(|group| group.0 == is_error).flat_map(|group| &group.1).copied().collect();
-        lines.sort_unstable();
+        lines.order_by(Ord::cmp);
         described.extend((!lines.is_empty()).then(|| describe(store, is_error, lines, Some(label))));
     }
     described

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::frame::Span;
 use super::{ansi, highlight};
+use crate::order::Order;
 use crate::store::{Line, Palette, StyleId, Tone};
 
 /// More would freeze the page; the rest of such a line is drawn in one piece.
@@ -63,7 +64,7 @@ pub fn cut(line: &Line, palette: &Palette, request: &Request) -> Vec<Span> {
             .chain([drawn.start, drawn.end]),
     );
     cuts.retain(|&cut| (drawn.start..=drawn.end).contains(&cut) && text.is_char_boundary(cut));
-    cuts.sort_unstable();
+    cuts.order_by(Ord::cmp);
     cuts.dedup();
 
     let span = |piece: Range<usize>| {

@@ -1,7 +1,7 @@
 // Folding, scrolling, colours, long lines and time.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {SAMPLE, eventually, header, inSight, line, lineText, marked, numbered, open, read, says, shownLines, topLine} from './reader.js';
+import {SAMPLE, eventually, header, inSight, line, lineText, marked, numbered, open, says, shownLines, topLine} from './reader.js';
 
 const colour = (page, text) => page.locator('.rows').getByText(text, {exact: true}).evaluate(element => getComputedStyle(element).color);
 
@@ -111,11 +111,12 @@ test('the timeline leads to a phase, beside the slowest steps and longest silenc
   await page.getByRole('tab', {name: 'Time'}).click();
   await eventually(() => page.getByRole('tabpanel').getByRole('heading').allTextContents(), ['Timeline', 'Slowest steps', 'Longest silences']);
   await page.locator('.lane', {hasText: 'Install dependencies'}).click();
-  await inSight(line(page, 20));
+  await says(page.locator('.head.marked'), /Install dependencies/);
 });
 
 test('the cause explains itself, and other failures are a click away', async () => {
-  const page = await open(read('tests/fixtures/make-keep-going.log'));
+  const page = await open(['a', 'b'].map(name =>
+    `cc -c ${name}.c\n${name}.c:1:1: error: unknown type name '${name}_t'\nmake: *** [Makefile:2: ${name}.o] Error 1\n`).join(''));
   await page.getByRole('button', {name: /Why\?.*more failure/}).click();
   await says(page.locator('.explanation'), /Compile error.*It led to.*Other failures/s);
   const other = page.locator('dt:text("Other failures") + dd button').first();

@@ -1,7 +1,9 @@
 //! The core's tests, through its public interface.
 
+mod comparing;
 mod fixtures;
 mod properties;
+mod sharing;
 mod text;
 mod unpacking;
 mod viewing;

@@ -32,7 +32,7 @@ const pageGlue = {
     const started = loadModule('worker').then(module => {
       if (isStopped) return;
       worker = new Worker(url);
-      worker.onmessage = ({data}) => data.fault ? onFault(data.fault) : onMessage(data.json, data.payload);
+      worker.onmessage = ({data}) => data.fault ? onFault(data.fault) : onMessage(data.message, data.payload);
       worker.onerror = event => {
         event.preventDefault();
         onFault(event.message ?? '');
@@ -40,10 +40,10 @@ const pageGlue = {
       worker.postMessage({module, unpackerUrl: assets.unpackerUrl});
     }).catch(error => isStopped || onFault(String(error)));
     return {
-      send(json, bodies) {
+      send(message, bodies) {
         const sources = bodies.map(body => body instanceof Blob ? body : pump(body));
         const ports = sources.filter(source => source instanceof MessagePort);
-        void started.then(() => worker?.postMessage({json, sources}, ports));
+        void started.then(() => worker?.postMessage({message, sources}, ports));
       },
       stop() {
         isStopped = true;

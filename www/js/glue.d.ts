@@ -22,9 +22,9 @@ interface PageBindings extends Init {
 
 interface PageGlue {
   startWorker(
-    onMessage: (json: string, payload: unknown) => void,
+    onMessage: (message: Uint8Array, payload: unknown) => void,
     onFault: (reason: string) => void,
-  ): {send(json: string, bodies: (Blob | ReadableStream<Uint8Array | string>)[]): void; stop(): void};
+  ): {send(message: Uint8Array, bodies: (Blob | ReadableStream<Uint8Array | string>)[]): void; stop(): void};
   selectionEnds(root: ShadowRoot): (Node | number)[];
   site(): string | undefined;
   summary(answer: [string, Uint8Array]): unknown;
@@ -38,22 +38,22 @@ interface Chunks {
 }
 
 interface WorkerBindings extends Init {
-  receive(json: string, sources: (Blob | MessagePort)[]): void;
+  receive(message: Uint8Array, sources: (Blob | MessagePort)[]): void;
 }
 
 interface Unpacker extends Init {
   Archive: new (blob: Blob) => unknown;
-  Unpacked: new (blob: Blob, options: string) => unknown;
+  Unpacked: new (blob: Blob, options: Uint8Array) => unknown;
 }
 
 interface WorkerGlue {
-  post(json: string, payload: unknown): void;
+  post(message: Uint8Array, payload: unknown): void;
   pause(milliseconds: number): Promise<void>;
   now(): number;
   chunks(source: Blob | MessagePort): Chunks;
   loadUnpacker(): Promise<void>;
   openArchive(blob: Blob): unknown;
-  unpack(blob: Blob, options: string): unknown;
+  unpack(blob: Blob, options: Uint8Array): unknown;
 }
 
 declare function bindPage(glue: PageGlue): PageBindings;

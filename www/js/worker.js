@@ -96,7 +96,7 @@ turns.port1.onmessage = () => paused.shift()?.();
 
 /** @type {WorkerGlue} */
 const workerGlue = {
-  post: (json, payload) => postMessage({json, payload}),
+  post: (message, payload) => postMessage({message, payload}),
   // A timer of 0 is slowed to 4 ms after a few rounds; a message is not.
   pause: milliseconds => new Promise(resolve => {
     if (milliseconds > 0) return void setTimeout(resolve, milliseconds);
@@ -117,7 +117,7 @@ self.onunhandledrejection = event => die(event.reason);
 /** @type {Promise<WorkerBindings> | undefined} */
 let started;
 self.onmessage = ({data}) => {
-  if (started) return void started.then(bindings => bindings.receive(data.json, data.sources)).catch(die);
+  if (started) return void started.then(bindings => bindings.receive(data.message, data.sources)).catch(die);
   const bindings = bindWorker(workerGlue);
   unpackerUrl = data.unpackerUrl;
   started = bindings({module_or_path: data.module}).then(() => bindings);

@@ -239,12 +239,17 @@ pub struct Place {
     pub is_restored: bool,
 }
 
-/// Writes a message.
-pub fn encode(message: &impl Serialize) -> String {
-    serde_json::to_string(message).expect("messages have only string keys")
+/// Writes a message. The format names no fields, which keeps the modules small; so no field may be skipped.
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(message).expect("every length is known")
 }
 
 /// Reads a message.
-pub fn decode<'a, T: Deserialize<'a>>(json: &'a str) -> T {
-    serde_json::from_str(json).expect("both sides are built from this module")
+pub fn decode<'a, T: Deserialize<'a>>(message: &'a [u8]) -> T {
+    postcard::from_bytes(message).expect("both sides are built from this module")
+}
+
+/// Writes what leaves the viewer or is stored.
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("it has only string keys")
 }

@@ -32,6 +32,16 @@ pub fn keep_parameter(name: &str, address: Option<&str>) -> bool {
     stays
 }
 
+/// Exchanges the log and the baseline.
+pub fn swap_logs() {
+    let swapped = [("log", parameter("baseline")), ("baseline", parameter("log"))];
+    change(false, |url| {
+        for (name, address) in swapped {
+            address.map_or_else(|| url.search_params().delete(name), |address| url.search_params().set(name, &address));
+        }
+    });
+}
+
 /// This page's address without its fragment, if others can open it.
 pub fn own() -> Option<Url> {
     let url = Url::new(&glue::window().location().href().ok()?).ok()?;

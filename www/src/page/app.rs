@@ -91,7 +91,10 @@ impl Component for App {
             Message::Reopen(options, fragment) => self.reopen(options, fragment),
             Message::Opened(serial, result, reply) => return self.finish_opening(serial, result, reply),
             Message::Baseline(source) => self.load_baseline(source),
-            Message::Tell(request) => self.client.tell(request),
+            Message::Tell(request) => {
+                self.follow_baseline(&request);
+                self.client.tell(request);
+            }
             Message::Share(target, purpose, is_masked) => self.share(target, purpose, is_masked),
             Message::CopyText(text) => self.copy_text(&js_sys::Promise::resolve(&JsValue::from(text)), "Copied"),
             Message::PickFile(is_baseline) => {
@@ -173,7 +176,7 @@ impl Component for App {
                     if state.document.is_none() || self.is_rehearsing { { welcome::view(send) } }
                 </div>
                 { dialogs::view(state, send) }
-                <div class="toast" role="status">{ state.toast.clone() }</div>
+                <div class="toast" role="status">{ state.toast.clone().filter(|_| state.dialog.is_none()) }</div>
                 if state.is_dragged_over {
                     <div class="drop-cover">
                         <div>{ "Drop to open" }</div>

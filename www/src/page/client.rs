@@ -24,7 +24,7 @@ pub struct Client {
 
 struct Running {
     worker: Worker,
-    _on_message: Closure<dyn Fn(String, JsValue)>,
+    _on_message: Closure<dyn Fn(Vec<u8>, JsValue)>,
     _on_fault: Closure<dyn Fn(String)>,
 }
 
@@ -66,22 +66,23 @@ impl Client {
     }
 
     fn send(&self, id: Option<u32>, request: Request, bodies: Vec<JsValue>) -> Result<(), JsValue> {
-        let json = protocol::encode(&Envelope { id, request });
-        self.running.borrow().as_ref().map_or(Ok(()), |running| running.worker.send(&json, bodies))
+        let message = protocol::encode(&Envelope { id, request });
+        self.running.borrow().as_ref().map_or(Ok(()), |running| running.worker.send(message, bodies))
     }
 
     fn ensure_running(self: &Rc<Self>) {
         self.running.borrow_mut().get_or_insert_with(|| {
             let (for_messages, for_faults) = (Rc::downgrade(self), Rc::downgrade(self));
-            let on_message = Closure::new(move |json: String, payload| Self::receive(&for_messages, &json, &payload));
+            let on_message =
+                Closure::new(move |message: Vec<u8>, payload| Self::receive(&for_messages, &message, &payload));
             let on_fault = Closure::new(move |reason: String| Self::fail(&for_faults, &reason));
             Running { worker: glue::start_worker(&on_message, &on_fault), _on_message: on_message, _on_fault: on_fault }
         });
     }
 
-    fn receive(client: &Weak<Self>, json: &str, payload: &JsValue) {
+    fn receive(client: &Weak<Self>, message: &[u8], payload: &JsValue) {
         let Some(client) = client.upgrade() else { return };
-        let mut events: Vec<Event> = protocol::decode(json);
+        let mut events: Vec<Event> = protocol::decode(message);
         let answer = events.pop_if(|last| matches!(last, Event::Answer(..)));
         // The events are drawn before whoever asked goes on.
         if !events.is_empty() {

@@ -115,7 +115,7 @@ fn phases(pairs: &[PhasePair], beside: &dyn Fn(&str) -> Option<Html>, send: &Sen
         inner.id.strip_prefix(&outer.id).is_some_and(|rest| rest.starts_with('/'))
     };
     let differs = |pair: &PhasePair| match (&pair.before, &pair.after) {
-        (Some(before), Some(after)) => before.status != after.status || before.own_warnings + after.own_warnings > 0,
+        (Some(before), Some(after)) => before.status != after.status || before.own_lines + after.own_lines > 0,
         _ => !pair.not_reached,
     };
     let is_shown = |pair: &&PhasePair| {

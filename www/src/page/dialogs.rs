@@ -5,7 +5,7 @@ use web_sys::{HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::keys::BINDINGS;
-use crate::parts::{icon, icon_button};
+use crate::parts::{icon, icon_button, sentence};
 use crate::state::{Dialog, Message, Send, State, maybe, on};
 
 pub fn view(state: &State, send: &Send) -> Html {
@@ -15,7 +15,9 @@ pub fn view(state: &State, send: &Send) -> Html {
         Some(Dialog::GoToLine) => ("Go to line", go_to_line(send)),
         Some(Dialog::Share(sharing, draft)) => ("Share", crate::share::view(sharing, draft, send)),
     };
-    html! { <Modal key={title} {title} on_close={on(send, || Message::ShowDialog(None))}>{ body }</Modal> }
+    // What the page says behind a modal dialog is neither seen nor announced.
+    let news = state.toast.clone().or(state.failure.as_ref().map(|failure| sentence(&failure.message)));
+    html! { <Modal key={title} {title} on_close={on(send, || Message::ShowDialog(None))}>{ body }<p role="status" class="dim">{ news }</p></Modal> }
 }
 
 #[derive(Properties, PartialEq)]

@@ -7,7 +7,7 @@ use web_sys::{Document, Node, Window};
 #[wasm_bindgen(js_namespace = glue)]
 extern "C" {
     #[wasm_bindgen(js_name = startWorker)]
-    pub fn start_worker(on_message: &Closure<dyn Fn(String, JsValue)>, on_fault: &Closure<dyn Fn(String)>) -> Worker;
+    pub fn start_worker(on_message: &Closure<dyn Fn(Vec<u8>, JsValue)>, on_fault: &Closure<dyn Fn(String)>) -> Worker;
 
     /// The node and offset at which the selection starts, then those at which it ends; empty if there is none.
     #[wasm_bindgen(js_name = selectionEnds)]
@@ -29,7 +29,7 @@ extern "C" {
 
     /// Each body is a Blob or a ReadableStream.
     #[wasm_bindgen(method, catch)]
-    pub fn send(this: &Worker, json: &str, bodies: Vec<JsValue>) -> Result<(), JsValue>;
+    pub fn send(this: &Worker, message: Vec<u8>, bodies: Vec<JsValue>) -> Result<(), JsValue>;
 
     #[wasm_bindgen(method)]
     pub fn stop(this: &Worker);

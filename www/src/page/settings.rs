@@ -34,7 +34,7 @@ impl Settings {
     /// Returns whether they will be remembered.
     pub fn save(&self) -> bool {
         let storage = glue::window().local_storage().ok().flatten();
-        storage.is_some_and(|storage| storage.set_item(KEY, &buildfold_www::protocol::encode(self)).is_ok())
+        storage.is_some_and(|storage| storage.set_item(KEY, &buildfold_www::protocol::json(self)).is_ok())
     }
 }
 

@@ -8,6 +8,8 @@ use yew::prelude::*;
 use crate::parts::button;
 use crate::state::{Message, Send, on};
 
+const LOOPBACK: [&str; 2] = ["http://127.0.0.1", "http://localhost"];
+
 pub fn view(sharing: &Sharing, draft: &Draft, send: &Send) -> Html {
     let (target, is_masked) = (sharing.target, sharing.is_masked);
     let is_report = sharing.purpose == Purpose::Report || draft.link.is_none();
@@ -27,6 +29,9 @@ pub fn view(sharing: &Sharing, draft: &Draft, send: &Send) -> Html {
                 <div class="tabs" role="tablist">{ tab("Link", Purpose::Link) }{ tab("Bug report", Purpose::Report) }</div>
             } else {
                 <p>{ "Others cannot open a link to this page, and it names no public viewer. Send this text instead." }</p>
+            }
+            if draft.link.as_ref().is_some_and(|link| LOOPBACK.iter().any(|start| link.starts_with(start))) {
+                <p class="dim">{ "This viewer runs on your own machine, so its links open only there." }</p>
             }
             if draft.withholds_address {
                 <p role="note">{ "The log's address holds credentials or a signed token, so it is left out." }</p>

@@ -22,8 +22,8 @@ pub type Sources = Vec<(Source, JsValue)>;
 
 /// What to call a source before it has been fetched.
 pub fn name(source: &JsValue) -> String {
-    let first =
-        source.dyn_ref::<FileList>().and_then(|files| files.item(0)).or_else(|| source.dyn_ref::<File>().cloned());
+    let is_list = source.is_instance_of::<FileList>() || Array::is_array(source);
+    let first = if is_list { Array::from(source).get(0) } else { source.clone() }.dyn_into::<File>().ok();
     let address = source.dyn_ref::<Url>().map(Url::href).or_else(|| source.dyn_ref::<Response>().map(Response::url));
     let last_segment = |url: Url| {
         let segment = url

@@ -1,7 +1,7 @@
 //! The header: outcome and package on the left; search, filter and the menu on the right.
 
 use buildfold_core::share::Target;
-use buildfold_core::view::{Action, Filter, Gutter, Hits, Query, Stop};
+use buildfold_core::view::{Action, Filter, Gutter, Hits, Query, Row, Stop};
 use buildfold_core::wording::{counted, grouped};
 use buildfold_www::protocol::{Document, Purpose, Request};
 use wasm_bindgen::JsCast;
@@ -16,21 +16,18 @@ pub fn view(state: &State, send: &Send, search_box: &NodeRef) -> Html {
     let settings = state.settings;
     html! {
         <header class="toolbar">
-            if let Some(document) = &state.document {
-                <div class="subject">{ subject(document) }</div>
-                <div class="tools">
+            <div class="subject">{ state.document.as_deref().map_or(html! { <h1>{ "buildfold" }</h1> }, subject) }</div>
+            <div class="tools">
+                if state.document.is_some() {
                     <span class="narrow">{ toggle("Phases", "Phases, problems and times", state.is_panel_open, on(send, || Message::TogglePanel)) }</span>
                     { search(state, send, search_box) }
                     { filter(state, send) }
                     { toggle("Wrap", "Wrap long lines (r)", settings.wrap, on(send, move || Message::Set(Settings { wrap: !settings.wrap, ..settings }))) }
                     <span class="wide">{ compare(state, send) }</span>
                     { button("Share", "", sharing(send, if state.is_comparing { Target::Comparison } else { Target::Current }, Purpose::Link)) }
-                    { menu(state, send) }
-                </div>
-            } else {
-                <div class="subject"><h1>{ "buildfold" }</h1></div>
-                <div class="tools">{ menu(state, send) }</div>
-            }
+                }
+                { menu(state, send) }
+            </div>
         </header>
     }
 }
@@ -118,12 +115,12 @@ fn filter(state: &State, send: &Send) -> Html {
         (Filter::NotMatching, "Hide matching lines"),
     ];
     filters.extend(state.contrast.as_ref().map(|_| (Filter::New, "New lines")));
-    let current = state
-        .frame
-        .crumbs
-        .iter()
-        .find(|crumb| crumb.phase == state.current_phase)
-        .map(|crumb| Filter::Phase(crumb.id.clone()));
+    let marked = state.frame.rows.iter().find_map(|row| match row {
+        Row::Header(header) if header.is_marked => Some(header),
+        _ => None,
+    });
+    let on_top = state.frame.crumbs.iter().find(|crumb| crumb.phase == state.current_phase);
+    let current = marked.or(on_top).map(|header| Filter::Phase(header.id.clone()));
     let phase = Some(state.filter.clone()).filter(|filter| matches!(filter, Filter::Phase(_))).or(current);
     filters.extend(phase.map(|phase| (phase, "This phase only")));
     let chosen = filters.iter().position(|(filter, _)| *filter == state.filter);

@@ -8,7 +8,7 @@ use crate::state::{Message, Send, on};
 
 pub fn view(send: &Send) -> Html {
     html! {
-        <div class="welcome">
+        <main class="welcome">
             <div class="target">
                 <h2>{ "Drop a build log here" }</h2>
                 <p>{ "It opens at the reason the build failed, with the rest folded into phases. You can also paste the text, or its address." }</p>
@@ -22,6 +22,6 @@ pub fn view(send: &Send) -> Html {
                 { "Reads sbuild, pbuilder, OBS, mock, rpmbuild, BitBake, Buildroot, Portage, makepkg, Nix and Docker; GitHub Actions, \
                    GitLab, Jenkins and other CI services; and the compilers and test runners inside them. Plain, compressed or zipped." }
             </p>
-        </div>
+        </main>
     }
 }

@@ -38,7 +38,7 @@ impl Archive {
         self.members.iter().map(|member| member.name.clone()).collect()
     }
 
-    pub fn open(&self, index: usize, options: &str) -> Result<Unpacked, JsError> {
+    pub fn open(&self, index: usize, options: &[u8]) -> Result<Unpacked, JsError> {
         let file = BlobReader::new(self.blob.clone());
         Ok(Unpacked::new(
             Rc::clone(&file.position),
@@ -60,7 +60,7 @@ pub struct Unpacked {
 #[wasm_bindgen]
 impl Unpacked {
     #[wasm_bindgen(constructor)]
-    pub fn of(blob: Blob, options: &str) -> Result<Unpacked, JsError> {
+    pub fn of(blob: Blob, options: &[u8]) -> Result<Unpacked, JsError> {
         let file = BlobReader::new(blob);
         let position = Rc::clone(&file.position);
         Ok(Self::new(

@@ -7,7 +7,7 @@ use web_sys::Blob;
 #[wasm_bindgen(js_namespace = glue)]
 extern "C" {
     /// Sends events to the page.
-    pub fn post(json: &str, payload: &JsValue);
+    pub fn post(message: Vec<u8>, payload: &JsValue);
 
     /// Resolves in a later task, so that messages get a turn.
     pub fn pause(milliseconds: u32) -> Promise;
@@ -25,7 +25,7 @@ extern "C" {
     pub fn open_archive(blob: &Blob) -> Result<Archive, JsValue>;
 
     #[wasm_bindgen(catch)]
-    pub fn unpack(blob: &Blob, options: &str) -> Result<Unpacked, JsValue>;
+    pub fn unpack(blob: &Blob, options: &[u8]) -> Result<Unpacked, JsValue>;
 }
 
 #[wasm_bindgen]
@@ -55,7 +55,7 @@ extern "C" {
     pub fn is_whole(this: &Archive) -> bool;
 
     #[wasm_bindgen(method, catch)]
-    pub fn open(this: &Archive, index: usize, options: &str) -> Result<Unpacked, JsValue>;
+    pub fn open(this: &Archive, index: usize, options: &[u8]) -> Result<Unpacked, JsValue>;
 
     /// See the unpacker's type of this name.
     pub type Unpacked;

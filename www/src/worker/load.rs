@@ -264,8 +264,8 @@ impl Load {
         drop(previous);
         let open = session.open.as_ref().expect("it is still there");
         let outline = open.view.outline();
-        let phases = Uint8Array::from(protocol::encode(&outline.summary(&open.log).phases).as_bytes());
-        Array::of2(&protocol::encode(&outline.headline(&open.log)).into(), &phases).into()
+        let phases = Uint8Array::from(protocol::json(&outline.summary(&open.log).phases).as_bytes());
+        Array::of2(&protocol::json(&outline.headline(&open.log)).into(), &phases).into()
     }
 
     fn watch(&self, chunks: &Chunks) -> Result<(), String> {

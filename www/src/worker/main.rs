@@ -30,8 +30,8 @@ fn main() {
 
 /// Takes a message from the page.
 #[wasm_bindgen]
-pub fn receive(json: &str, sources: Vec<JsValue>) {
-    let Envelope { id, request } = protocol::decode(json);
+pub fn receive(message: &[u8], sources: Vec<JsValue>) {
+    let Envelope { id, request } = protocol::decode(message);
     spawn_local(async move {
         let answer = handle(request, sources).await;
         with_session(|session| session.answer(id, answer));
@@ -49,19 +49,22 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
         Request::Reopen(opening) => reopen(opening).await,
         Request::OpenExcerpt(opening) => sharing::open_excerpt(&opening),
         Request::Baseline(opening) => baseline::load(opening, sources).await,
-        Request::Swap => done(with_session(baseline::swap)),
-        Request::DropBaseline => done(with_session(baseline::forget)),
-        Request::ShowComparison(is_shown) => change(false, |open| Ok(done(open.is_comparing = is_shown)))?,
+        Request::Swap => update(baseline::swap),
+        Request::DropBaseline => update(baseline::forget),
+        Request::ShowComparison(is_shown) => change(false, |open| {
+            open.is_comparing = is_shown;
+            Ok(JsValue::UNDEFINED)
+        }),
         Request::Beside(id) => read(|open| baseline::beside(open, id)).and_then(tell),
         Request::Share(sharing) => read(|open| sharing::draft(open, sharing)).and_then(tell),
-        Request::Cancel => done(with_session(session::Session::abandon_loading)),
-        Request::Stop => done(with_session(|session| {
+        Request::Cancel => update(session::Session::abandon_loading),
+        Request::Stop => update(|session| {
             if let Some(loading) = &mut session.loading {
                 loading.is_stopped = true;
                 loading.chunks.iter().for_each(glue::Chunks::cancel);
             }
-        })),
-        Request::Look(epoch, sight) => done(with_session(|session| {
+        }),
+        Request::Look(epoch, sight) => update(|session| {
             session.sight.rows = sight.rows;
             if let Some(open) = session.open.as_mut().filter(|_| epoch == session.epoch) {
                 session.sight = sight;
@@ -70,11 +73,12 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
                     session.tell_frame();
                 }
             }
-        })),
+        }),
         Request::Act(action) => change(false, |open| {
             open.is_comparing &= matches!(action, Action::Gutter(_) | Action::ToggleBranch(_));
-            Ok(done(open.view.act(&open.log, action)))
-        })?,
+            open.view.act(&open.log, action);
+            Ok(JsValue::UNDEFINED)
+        }),
         Request::Search(query) => search(query).await,
         Request::Follow(fragment) => follow(fragment).await,
         Request::Text(extent) => {
@@ -159,9 +163,9 @@ async fn follow(fragment: String) -> Answer {
     match elsewhere {
         Some(opening) => reopen(opening).await,
         None => {
-            let answer = change(true, |open| open.follow(&link).map(done));
+            let answer = change(true, |open| open.follow(&link).map(|()| JsValue::UNDEFINED));
             with_session(session::Session::tell_document);
-            answer?
+            answer
         }
     }
 }
@@ -188,9 +192,10 @@ fn change<T>(is_restored: bool, work: impl FnOnce(&mut Open) -> Result<T, String
 }
 
 fn tell(event: Event) -> Answer {
-    done(with_session(|session| session.tell(event)))
+    update(|session| session.tell(event))
 }
 
-fn done((): ()) -> Answer {
+fn update(work: impl FnOnce(&mut session::Session)) -> Answer {
+    with_session(work);
     Ok(JsValue::UNDEFINED)
 }

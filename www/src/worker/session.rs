@@ -161,7 +161,7 @@ impl Session {
 
     fn send(&mut self, payload: &JsValue) {
         if !self.events.is_empty() {
-            glue::post(&protocol::encode(&std::mem::take(&mut self.events)), payload);
+            glue::post(protocol::encode(&std::mem::take(&mut self.events)), payload);
         }
     }
 }

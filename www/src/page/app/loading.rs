@@ -77,6 +77,16 @@ impl App {
         self.send_source(source, self.opening(Options::default(), fragment), Request::Baseline, None);
     }
 
+    /// Keeps the address bar, and links to an exported page, from naming logs that have changed places or gone.
+    pub(super) fn follow_baseline(&mut self, request: &Request) {
+        self.holds_log &= !matches!(request, Request::Swap);
+        match request {
+            Request::Swap if self.is_page() => address::swap_logs(),
+            Request::DropBaseline if self.is_page() => _ = address::keep_parameter("baseline", None),
+            _ => {}
+        }
+    }
+
     fn send_source(&mut self, source: JsValue, opening: Opening, request: fn(Opening) -> Request, reply: Reply) {
         let name = source::name(&source);
         let serial = self.begin_opening(&name, source.is_instance_of::<Url>());

@@ -1,0 +1,142 @@
+//! Links, excerpts and reports.
+
+use buildfold_core::link::Link;
+use buildfold_core::share::{self, Draft, Excerpt, SAFE_LINK_CHARS, Target, Whereabouts};
+use buildfold_core::summary::Outcome;
+use buildfold_core::{Log, Options};
+
+use crate::viewing::settled;
+use crate::{fixture, read, summary};
+
+const VIEWER: &str = "https://example.org/viewer/";
+/// As the first release wrote them. They must keep opening, so never write them anew.
+const PINNED_EXCERPT: &str = "L2&id=bba38c45&x=eNoljL0KgzAUhef6Ci6XuwiSCtHJu3fsEwSHGGMr5kdi0lJK370Rt3M-zne--ELiDOMSjUbCMS1maox_IEOfovL2oLNcjJ4yMovTO1LHcJPxiSROAQeGSqY9b0XL2ly83bKCw6_gF6XgqmAOfmxUrmegjjhBKTpudQg-UCksJLc6_3YQP5sGJ62GKvVVdqxcNUFd1yDuOc75m3oCacwAt0MHXvwBA3Q-MA";
+const PINNED_IN_FLATTENED: &str = "L201&at=4690-4721&id=8834dcd6";
+const PINNED_LOG: &str =
+    "cc -c frob.c\nfrob.c:3:1: \x1b[31merror:\x1b[0m unknown type name 'u9'\nmake: *** [Makefile:9: all] Error 1\n";
+
+fn draft(log: &Log, target: Target, address: Option<&str>) -> Draft {
+    let at = Whereabouts {
+        viewer: Some(VIEWER.into()),
+        log: address.map(Into::into),
+        name: "build.log".into(),
+        ..Whereabouts::default()
+    };
+    share::draft(log, &settled(log), target, &at, &[], true)
+}
+
+fn fragment(draft: &Draft) -> &str {
+    draft.link.as_ref().unwrap().split_once('#').unwrap().1
+}
+
+fn lines(log: &Log) -> Vec<(u32, String)> {
+    log.store().lines(1..u32::MAX).map(|line| (line.number(), line.shown().into())).collect()
+}
+
+fn flattened() -> Log {
+    let steps: String = (0..200).map(|step| format!("checking for frob{step}... yes ")).collect();
+    read(format!("{steps}configure: error: no widget library"))
+}
+
+#[test]
+fn a_pinned_excerpt_opens_whole() {
+    let link = Link::parse(PINNED_EXCERPT);
+    let excerpt = Excerpt::unpack(&link).unwrap();
+    assert_eq!(lines(&excerpt.log), lines(&read(PINNED_LOG)));
+    assert_eq!((excerpt.head.outcome, excerpt.is_cut_off, link.lines), (Outcome::Failed, false, Some((2, 2))));
+    assert_eq!(excerpt.outline.headline(&excerpt.log).cause.unwrap().line, 2);
+    assert_eq!(link.fingerprint, Some(read(PINNED_LOG).fingerprint()));
+}
+
+#[test]
+fn a_pinned_link_finds_its_place_however_the_lines_are_recovered() {
+    let log = flattened();
+    let link = Link { lines: Some((7, 7)), ..Link::parse(PINNED_IN_FLATTENED) };
+    assert_eq!(log.store().line(link.lines_in(&log).unwrap().0).text(), "configure: error: no widget library");
+}
+
+#[test]
+fn a_link_outlives_its_phase() {
+    let log = read(fixture("obs"));
+    let mut view = settled(&log);
+    view.follow(&log, &Link::parse("#phase=since/renamed&L5-L8")).unwrap();
+    assert_eq!(view.frame(&log).mark, Some((5, 8)));
+}
+
+#[test]
+fn the_excerpt_around_a_cause_is_short_and_keeps_numbers_and_path() {
+    for name in ["obs", "sbuild", "cargo-link", "maven-compile", "python-pytest", "gitlab", "node-jest"] {
+        let log = read(fixture(name));
+        let (draft, cause) = (draft(&log, Target::Cause, None), summary(&log).cause.unwrap());
+        assert!(draft.link.as_ref().unwrap().len() <= SAFE_LINK_CHARS, "{name}");
+        let excerpt = Excerpt::unpack(&Link::parse(fragment(&draft))).unwrap();
+        assert_eq!(excerpt.log.store().line(cause.line).shown(), log.store().line(cause.line).shown(), "{name}");
+        assert_eq!(excerpt.head.path, log.outline().path_at(cause.line), "{name}");
+        assert_eq!(excerpt.outline.headline(&excerpt.log).lines, log.line_count(), "{name}");
+    }
+}
+
+#[test]
+fn a_link_cut_anywhere_says_so() {
+    let draft = draft(&read(fixture("obs")), Target::Cause, None);
+    let whole = fragment(&draft);
+    for end in whole.find("x=").unwrap() + 2..whole.len() {
+        match Excerpt::unpack(&Link::parse(&whole[..end])) {
+            Ok(excerpt) => assert!(excerpt.is_cut_off, "at {end} of {}", whole.len()),
+            Err(reason) => assert!(reason.contains("cut"), "{reason}"),
+        }
+    }
+}
+
+#[test]
+fn an_address_that_grants_access_is_left_out() {
+    let log = read(PINNED_LOG);
+    for address in [
+        "https://me:hunter2@example.org/a",
+        "https://example.org/a?X-Amz-Signature=hunter2",
+        "https://example.org/a?private_token=hunter2",
+    ] {
+        let draft = draft(&log, Target::Cause, Some(address));
+        assert!(draft.withholds_address && draft.carried.is_some() && !draft.report.contains("hunter2"), "{address}");
+    }
+    let open = draft(&log, Target::Cause, Some("https://example.org/a?arch=armhf"));
+    assert!(open.carried.is_none() && open.link.unwrap().contains("?log=https"));
+}
+
+#[test]
+fn secrets_are_masked_in_the_excerpt_and_the_report() {
+    let secret = "Zq81xLm3Pw0Rt5Yv7Bn2";
+    for shape in [
+        "+ export NPM_TOKEN=@@",
+        "git clone https://ci:@@@example.org/a.git",
+        "curl -H 'Authorization: Bearer @@'",
+        "{\"password\": \"@@\"}",
+        "docker login -u ci -p @@",
+        "tool --api-key @@",
+        "using ghp_@@",
+        "using gh\x1b[1mp_@@",
+        "-----BEGIN RSA PRIVATE KEY-----\n@@\n-----END RSA PRIVATE KEY-----",
+    ] {
+        let log = read(format!("start\n{}\nend\n", shape.replacen("@@", secret, 1)));
+        let draft = draft(&log, Target::Lines(2, 3), None);
+        let carried = lines(&Excerpt::unpack(&Link::parse(fragment(&draft))).unwrap().log);
+        let leaving = format!("{carried:?}{:?}{}", draft.carried, draft.report);
+        assert!(!leaving.contains(secret) && leaving.contains("[masked]"), "{shape}");
+    }
+}
+
+#[test]
+fn ordinary_lines_are_not_masked() {
+    let log = read(
+        "a.c:1:9: error: expected ';' before '}' token\nchecking for getpass... yes\nPASS: test-keyring\ncommit 3f786850e387550fdab836ed7e6dc881de23001b\n",
+    );
+    assert_eq!(draft(&log, Target::Lines(1, 4), None).masked, 0);
+}
+
+#[test]
+fn log_text_cannot_leave_its_block_in_a_report() {
+    let options = Options { title: Some("<img src=x> [a](javascript:1)".into()), ..Options::default() };
+    let log = Log::from_bytes(b"````\na.c:1:1: error: ```` <script>\n````\n", options).unwrap();
+    let report = draft(&log, Target::Cause, None).report;
+    assert_eq!(report.lines().filter(|line| line.starts_with("`````")).count(), 2, "{report}");
+}
