@@ -28,18 +28,20 @@ fn main() -> Result<()> {
     let read =
         |path: &str| fs::read_to_string(root.join("www").join(path)).with_context(|| format!("reading www/{path}"));
 
-    let worker_source = [worker?, unpacker?, read("js/worker.js")?].concat();
+    let (page, worker) = (page?, worker? + &read("js/worker.js")?);
     let styles = STYLES.iter().map(|name| read(&format!("style/{name}.css"))).collect::<Result<String>>()?;
-    let constants = format!(
-        "const WORKER_SOURCE = {};\nconst STYLES = {};\n",
-        serde_json::to_string(&worker_source)?,
-        serde_json::to_string(&styles)?
-    );
-    let element = [page?, constants, read("js/element.js")?].concat();
+    let element = |worker_source: &str| -> Result<String> {
+        let (worker_source, styles) = (serde_json::to_string(worker_source)?, serde_json::to_string(&styles)?);
+        Ok(format!(
+            "{page}const WORKER_SOURCE = {worker_source};\nconst STYLES = {styles};\n{}",
+            read("js/element.js")?
+        ))
+    };
     let served = read("js/served.js")?.replace("export const servedAssets", "const assets");
-    fs::write(out.join("buildfold.js"), [served, element.clone()].concat())?;
+    fs::write(out.join("buildfold.js"), served + &element(&(unpacker? + &worker))?)?;
     let embedded = read("js/embedded.js")?.replace("export const embeddedAssets", "const assets");
-    fs::write(out.join("embedded.js"), [embedded, element].concat())?;
+    // An exported page holds its log unpacked, and so has no unpacker.
+    fs::write(out.join("embedded.js"), embedded + &element(&worker)?)?;
     Ok(())
 }
 

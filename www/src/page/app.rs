@@ -176,7 +176,7 @@ impl Component for App {
                     if state.document.is_none() || self.is_rehearsing { { welcome::view(send) } }
                 </div>
                 { dialogs::view(state, send) }
-                <div class="toast" role="status">{ state.toast.clone().filter(|_| state.dialog.is_none()) }</div>
+                <div class="toast" role="status">{ state.toast.clone().filter(|_| state.dialog.is_none()).unwrap_or_default() }</div>
                 if state.is_dragged_over {
                     <div class="drop-cover">
                         <div>{ "Drop to open" }</div>

@@ -146,8 +146,8 @@ fn side_by_side(rows: &[Beside]) -> Html {
     let cells = |quote: Option<&Quote>, class: &'static str, sign: &'static str| {
         let class = quote.map(|_| class);
         html! {<>
-            <td class={classes!("number", class)}>{ quote.filter(|quote| quote.line > 0).map(|quote| format!("{sign}{}", quote.line)) }</td>
-            <td {class}>{ quote.map(|quote| quote.text.clone()) }</td>
+            <td class={classes!("number", class)}>{ quote.filter(|quote| quote.line > 0).map(|quote| format!("{sign}{}", quote.line)).unwrap_or_default() }</td>
+            <td {class}>{ quote.map(|quote| quote.text.clone()).unwrap_or_default() }</td>
         </>}
     };
     let across = |text: String| html! { <tr><td colspan="4" class="skipped">{ text }</td></tr> };

@@ -17,7 +17,7 @@ pub fn view(state: &State, send: &Send) -> Html {
     };
     // What the page says behind a modal dialog is neither seen nor announced.
     let news = state.toast.clone().or(state.failure.as_ref().map(|failure| sentence(&failure.message)));
-    html! { <Modal key={title} {title} on_close={on(send, || Message::ShowDialog(None))}>{ body }<p role="status" class="dim">{ news }</p></Modal> }
+    html! { <Modal key={title} {title} on_close={on(send, || Message::ShowDialog(None))}>{ body }<p role="status" class="dim">{ news.unwrap_or_default() }</p></Modal> }
 }
 
 #[derive(Properties, PartialEq)]

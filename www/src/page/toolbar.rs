@@ -86,7 +86,7 @@ fn search(state: &State, send: &Send, search_box: &NodeRef) -> Html {
             <input type="text" role="searchbox" ref={search_box} value={query.text.clone()} placeholder="Search the whole log   /"
                 aria-label="Search the whole log" aria-invalid={state.query_fault.is_some().to_string()} spellcheck="false"
                 autocomplete="off" {oninput} {onkeydown} />
-            <span class="tally" role="status">{ state.frame.hits.filter(|_| has_query).map(tally) }</span>
+            <span class="tally" role="status">{ state.frame.hits.filter(|_| has_query).map(tally).unwrap_or_default() }</span>
             if has_query {
                 { icon_button(icon::UP, "Previous hit", acting(send, Action::Previous(Stop::Hit))) }
                 { icon_button(icon::DOWN, "Next hit", acting(send, Action::Next(Stop::Hit))) }

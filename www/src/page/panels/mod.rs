@@ -71,7 +71,7 @@ fn log(listing: &Listing, document: &Document, send: &Send) -> Html {
         <button type="button" class="entry" aria-current={(document.file.as_ref() == Some(&listing.name)).to_string()}
             onclick={on(send, move || Message::Reopen(options.clone(), fragment.clone()))}>
             { status(listing.outcome) }
-            <span class="grow"><span class="name" title={listing.name.clone()}>{ &listing.name }</span><span class="name dim">{ listing.cause.clone() }</span></span>
+            <span class="grow"><span class="name" title={listing.name.clone()}>{ &listing.name }</span><span class="name dim">{ listing.cause.clone().unwrap_or_default() }</span></span>
         </button>
     }
 }
