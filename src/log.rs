@@ -240,7 +240,7 @@ impl Contents {
                     match aside {
                         Aside::Hidden => is_hidden = true,
                         Aside::Marker(marker) => {
-                            analysis.take_marker(matcher, number, marker.as_bytes(), !text.is_empty())
+                            analysis.take_marker(matcher, number, marker.as_bytes(), !text.trim_ascii().is_empty())
                         }
                     }
                 }

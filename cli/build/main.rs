@@ -88,5 +88,8 @@ fn bind(modules: &Path, (name, title): (&str, &str), out: &Path) -> Result<Strin
     packed.write_all(&wasm)?;
     packed.finish()?;
     fs::write(out.join(format!("buildfold-{name}.wasm")), wasm)?;
-    Ok(format!("function bind{title}(glue) {{\n{}\nreturn wasm_bindgen;\n}}\n", output.js()))
+    // Comments and indentation are a third of the bindings, which every exported page holds.
+    let is_code = |line: &&str| !["/*", "*", "//"].iter().any(|comment| line.starts_with(comment));
+    let code = output.js().lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join("\n");
+    Ok(format!("function bind{title}(glue) {{\n{code}\nreturn wasm_bindgen;\n}}\n"))
 }

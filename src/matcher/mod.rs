@@ -3,6 +3,7 @@
 mod automaton;
 mod flattened;
 mod head;
+mod padded;
 
 use std::cell::{OnceCell, RefCell};
 use std::sync::LazyLock;
@@ -80,7 +81,7 @@ impl Matcher {
         builder.unicode(false).utf8(false);
         let parse = |entry: &Entry| {
             let pattern = builder.build().parse(entry.rule.pattern).expect("a test compiles every rule");
-            (if is_flattened { flattened::relax(&pattern) } else { pattern }, OnceCell::new())
+            (if is_flattened { flattened::relax(&pattern) } else { padded::allow_padding(&pattern) }, OnceCell::new())
         };
         let patterns: Vec<_> = ENTRIES.iter().map(parse).collect();
         let automaton = |is_clause: bool| {
@@ -170,7 +171,7 @@ pub struct Fields<'t> {
 
 impl Fields<'_> {
     pub fn get(&self, name: &str) -> Option<&str> {
-        str::from_utf8(&self.text[self.captures.as_ref()?.get_group_by_name(name)?.range()]).ok()
+        str::from_utf8(&self.text[self.captures.as_ref()?.get_group_by_name(name)?.range()]).ok().map(str::trim_end)
     }
 
     /// Puts the captures in place of each `$name`.

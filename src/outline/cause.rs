@@ -167,7 +167,9 @@ impl Describer<'_> {
         let traced = analysis.commands[..analysis.commands.partition_point(|&line| line < before)].last().copied();
         let is_near = |line: &u32| phases.contains(phases.at(*line), phase);
         let above = || {
-            store.lines(first..before).next_back().filter(|line| line.tone() == Tone::Command).map(|line| line.number())
+            // A recovered line that merely looks like a command may be the end of a sentence.
+            let is_command = |line: &Line| line.tone() == Tone::Command && !analysis.diagnostics.is_flattened;
+            store.lines(first..before).next_back().filter(is_command).map(|line| line.number())
         };
         compiler.map(|line| line.number()).or_else(above).or(self
             .scene

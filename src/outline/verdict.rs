@@ -63,7 +63,7 @@ impl<'a> Judgement<'a> {
         self.outcome == Outcome::Succeeded
             || self.passed[phase]
             || retried.is_some_and(|lines| lines.contains(&line))
-            || reaching.by_ref().take(MAX_NESTED_PARDONS).any(|pardon| covers(pardon))
+            || reaching.by_ref().take(MAX_NESTED_PARDONS).any(&covers)
             // Many short pardons may lie inside a long one, which then is the first to reach this far.
             || earlier.get(earlier.partition_point(|&(_, reach)| reach <= line)).is_some_and(|(pardon, _)| covers(pardon))
     }

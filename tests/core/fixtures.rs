@@ -179,3 +179,16 @@ fn list(out: &mut String, phases: &[Phase], depth: usize) {
         list(out, &phase.phases, depth + 1);
     }
 }
+
+#[test]
+fn spaces_at_the_ends_of_lines_change_nothing() {
+    // GitLab joins lines, which would put the spaces in the middle of words.
+    for &(name, ..) in ANSWERS.iter().filter(|(name, ..)| *name != "gitlab") {
+        let text = String::from_utf8(fixture(name)).unwrap();
+        let [plain, padded] = [text.clone(), text.lines().map(|line| format!("{line}  \n")).collect()].map(|text| {
+            let summary = summary(&Log::from_bytes(text.as_bytes(), Options::default()).unwrap());
+            (summary.title, summary.outcome, summary.cause.map(|cause| cause.line), summary.phases)
+        });
+        assert_eq!(plain, padded, "{name}");
+    }
+}
