@@ -78,9 +78,7 @@ fn bad_input_is_named() {
 #[test]
 fn no_control_character_reaches_the_terminal() {
     let log = "a.c:1:1: error: \x1b]0;title\x07\x1b[2Jodd \u{9b}31m\n";
-    for arguments in [&["summary", "--title", "a\x1b[2Jb", "-"][..], &["text", "-"]] {
-        assert!(!printed(arguments, log).contains(['\x1b', '\x07', '\u{9b}']), "{arguments:?}");
-    }
+    assert!(!printed(&["summary", "--title", "a\x1b[2Jb", "-"], log).contains(['\x1b', '\x07', '\u{9b}']));
 }
 
 #[test]

@@ -95,9 +95,14 @@ fn independent_errors<'a>(
     cause: &Cause,
 ) -> impl Iterator<Item = &'a Diagnostic> {
     let failure_after = |line: u32| standing.partition_point(|failure| failure.line < line);
-    let (own, cause_line) = (failure_after(cause.line), cause.line);
+    let own = failure_after(cause.line);
+    // A test's own message may come before the runner's report that the test failed.
+    let report = errors.iter().find(|error| error.line >= cause.line && error.weight() == Weight::Certain);
+    let own_report = report
+        .filter(|report| cause.kind == Kind::Test && failure_after(report.line) == own)
+        .map_or(cause.line, |report| report.line);
     let mut previous = None;
-    errors.iter().filter(move |error| error.weight() == Weight::Certain && error.line != cause_line).filter(
+    errors.iter().filter(move |error| error.weight() == Weight::Certain && error.line != own_report).filter(
         move |error| {
             let failure = failure_after(error.line);
             let is_first = previous.replace(failure) != Some(failure) && failure != own;

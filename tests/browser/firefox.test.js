@@ -17,7 +17,7 @@ test('Firefox opens a packed log at its cause, searches it and folds it', async 
 
   await (await find('input[type=file]')).uploadFile(path.join(ROOT, 'tests/packed/obs.log.gz'));
   assert.equal(await text('.badge:not(.dim)'), '✕ Failed');
-  assert.ok(await (await find('.line.marked, .line.cause, .line.is-cause')).isIntersectingViewport());
+  assert.ok(await (await find('.is-cause')).isIntersectingViewport());
 
   await page.keyboard.press('/');
   await find('[role=searchbox]:focus');

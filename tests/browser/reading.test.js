@@ -136,5 +136,5 @@ test('one of several interleaved tasks is read alone', async () => {
     numbered(6, number => `#${5 + number % 2} 0.${number}00 from ${'ab'[number % 2]}`)}#5 DONE 1.0s\n#6 DONE 1.0s\n`);
   await page.getByRole('treeitem', {name: /make b/}).click();
   await page.getByLabel('Filter').selectOption('This phase only');
-  await eventually(async () => (await page.locator('.line .text').allTextContents()).filter(text => text.includes('from')), Array(3).fill('from b'));
+  await eventually(async () => (await page.locator('.line .text').allTextContents()).filter(text => text.includes('from')), [1, 3, 5].map(tenth => `#6 0.${tenth}00 from b`));
 });

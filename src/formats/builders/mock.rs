@@ -56,15 +56,20 @@ pub static FORMAT: Format = Format {
         )
         .once_known()
         .excuses(12),
+        // root.log has no Start and Finish, but shows each run of the package manager.
+        line(r"\['(/usr/bin/)?(dnf|yum|microdnf)[\w-]*', ", "['/usr/bin/dnf5', 'builddep', 'frob.src.rpm']")
+            .once_known()
+            .begins("Install packages"),
+        line(r"Child return code was: ", "Child return code was: 0").once_known().ends("Install packages").noise(),
         line(r"Executing command: ", "Executing command: ['bash', '--login', '-c', 'rpmbuild -bb frob.spec']")
             .once_known()
             .command(),
         line(
             concat!(
-                r"(ENTER |LEAVE |Child return code was: |child environment: |kill orphans|ensuring that dir",
+                r"(ENTER |LEAVE |child environment: |kill orphans|ensuring that dir",
                 r"|creat(ing|ed) dir|INFO: )"
             ),
-            "Child return code was: 0",
+            "child environment: None",
         )
         .once_known()
         .noise(),
