@@ -62,7 +62,8 @@ impl Automaton {
         automaton
     }
 
-    /// The first rule that matches at the start of `text` and that `counts` allows, with the length of its shortest match.
+    /// The first rule that matches at the start of `text` and that `counts` allows, with the length of its shortest
+    /// match.
     #[inline(always)]
     pub fn find(&mut self, text: &[u8], counts: impl Fn(RuleId) -> bool) -> Option<(RuleId, usize)> {
         if self.states.len() > MAX_STATES {

@@ -100,8 +100,8 @@ impl Matcher {
         counts: impl Fn(&Entry) -> bool,
     ) -> Option<Match> {
         let by_start = self.find_start(text, &counts);
-        // Parallel jobs write their diagnostics into the middle of each other's progress lines, and a recovered line may
-        // have one after its context.
+        // Parallel jobs write their diagnostics into the middle of each other's progress lines, and a recovered line
+        // may have one after its context.
         let is_flattened = self.is_flattened;
         let is_passive = |rule: &Rule| match rule.tone {
             Tone::Noise | Tone::Progress | Tone::Context => rule.verdict.is_none(),

@@ -1,12 +1,13 @@
 //! The vocabulary in which a format states its rules.
 //!
-//! A rule is a pattern, an example, and what a line that matches means. The same rule serves the outline, the colours and
-//! the recovery of lost line breaks. Patterns are ASCII regexes, anchored where they start. Every line is tried against all
-//! of them at once until none can match, so a pattern must not begin with something that matches any text.
+//! A rule is a pattern, an example, and what a line that matches means. The same rule serves the outline, the colours
+//! and the recovery of lost line breaks. Patterns are ASCII regexes, anchored where they start. Every line is tried
+//! against all of them at once until none can match, so a pattern must not begin with something that matches any text.
 //!
-//! These capture names have a meaning: `package`, `version`, `arch` and `distribution` are facts about the build; `time` is
-//! when the line was printed; `took` is how long the phase took and `total` how long the build took; `code` is an exit
-//! status; `target` is the package, task or file that a failure names. Titles may use any capture, as `$name`.
+//! These capture names have a meaning: `package`, `version`, `arch` and `distribution` are facts about the build;
+//! `time` is when the line was printed; `took` is how long the phase took and `total` how long the build took; `code`
+//! is an exit status; `target` is the package, task or file that a failure names. Titles may use any capture, as
+//! `$name`.
 
 mod rule;
 

@@ -106,7 +106,8 @@ impl Rule {
 
 /// Phases.
 impl Rule {
-    /// Opens the last phase of `path`, inside the others, and ends the format's phases at that depth. `*` is whatever is open.
+    /// Opens the last phase of `path`, inside the others, and ends the format's phases at that depth. `*` is whatever
+    /// is open.
     pub const fn opens(self, path: &'static [&'static str]) -> Self {
         self.step(Step::Opens(path)).tone(Tone::Heading)
     }

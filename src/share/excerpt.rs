@@ -1,7 +1,8 @@
 //! A section of a log that travels inside a link.
 //!
-//! Users store these links, so version 1 must stay readable: base64url of zlib of a line of JSON, the [`Head`], and then
-//! for each line of the log its distance from the line before, a tab, and its text with SGR escapes for its colours.
+//! Users store these links, so version 1 must stay readable: base64url of zlib of a line of JSON, the [`Head`], and
+//! then for each line of the log its distance from the line before, a tab, and its text with SGR escapes for its
+//! colours.
 //! A link that lost its end still gives the lines before the cut.
 
 use std::fmt::Write;

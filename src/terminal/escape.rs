@@ -41,7 +41,8 @@ pub struct Pen {
     pub style: StyleId,
     stamp: i64,
     parser: Processor,
-    /// A log repeats a handful of sequences millions of times, and parsing each costs ten times as much as looking it up.
+    /// A log repeats a handful of sequences millions of times, and parsing each costs ten times as much as looking it
+    /// up.
     memo: Box<[Memo; MEMO_SLOTS]>,
 }
 
@@ -60,7 +61,8 @@ impl Default for Pen {
 }
 
 impl Pen {
-    /// Reads the sequence at the start of `text`, which ends in a line feed. Returns its length, never past the line's end.
+    /// Reads the sequence at the start of `text`, which ends in a line feed. Returns its length, never past the line's
+    /// end.
     #[inline(always)]
     pub fn read(&mut self, text: &[u8], palette: &mut Palette) -> (usize, Effect) {
         match text[1] {

@@ -15,7 +15,8 @@ const MAX_LENGTH: usize = 400;
 
 /// Finds the first marker in `text`.
 pub fn find(text: &[u8]) -> Option<Range<usize>> {
-    // Regexes have no fast search for several literals on WebAssembly, so each is looked for alone, a stretch at a time.
+    // Regexes have no fast search for several literals on WebAssembly, so each is looked for alone, a stretch at a
+    // time.
     const STRETCH: usize = 4096;
     static OPENINGS: LazyLock<[Finder; 2]> = LazyLock::new(|| [Finder::new("section_"), Finder::new("travis_")]);
     static MARKER: LazyLock<Regex> =

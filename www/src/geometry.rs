@@ -1,7 +1,7 @@
 //! The log pane is a spacer, the drawn rows, and another spacer. This works out the spacers.
 //!
-//! Past a browser's height limit the spacers shrink, but the drawn rows do not. So scrolling among them is always one to
-//! one, and dragging the scrollbar into a spacer is a jump in proportion.
+//! Past a browser's height limit the spacers shrink, but the drawn rows do not. So scrolling among them is always one
+//! to one, and dragging the scrollbar into a spacer is a jump in proportion.
 
 use buildfold_core::view::Frame;
 
@@ -40,7 +40,8 @@ impl Spacers {
         }
     }
 
-    /// The row, with a fraction, that a position in a spacer stands for. `None` among the drawn rows, which are measured.
+    /// The row, with a fraction, that a position in a spacer stands for. `None` among the drawn rows, which are
+    /// measured.
     pub fn row_at(&self, position: f64, drawn_height: f64) -> Option<f64> {
         let past_drawn = position - self.above - drawn_height;
         if position < self.above {

@@ -1,5 +1,5 @@
-//! GitHub Actions. A job's log has neither step markers nor a verdict: a step opens with the group that echoes its script,
-//! and a job succeeded if it reached its clean-up without a failed step.
+//! GitHub Actions. A job's log has neither step markers nor a verdict: a step opens with the group that echoes its
+//! script, and a job succeeded if it reached its clean-up without a failed step.
 
 use crate::rules::{Format, Kind, Steps, Tag, line};
 

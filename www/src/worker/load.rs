@@ -131,7 +131,8 @@ impl Load {
         Ok((shelf, index))
     }
 
-    /// Reads a log without showing it, and takes its size from `budget`. Also returns why reading ended early, if it did.
+    /// Reads a log without showing it, and takes its size from `budget`. Also returns why reading ended early, if it
+    /// did.
     async fn read_aside(
         &mut self,
         item: &Item,

@@ -68,7 +68,8 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
             session.sight.rows = sight.rows;
             if let Some(open) = session.open.as_mut().filter(|_| epoch == session.epoch) {
                 session.sight = sight;
-                // While a log loads, the margin is not worth the time it takes to draw unless it is being scrolled into.
+                // While a log loads, the margin is not worth the time it takes to draw unless it is being scrolled
+                // into.
                 if open.view.look(sight) && (sight.has_scrolled || session.loading.is_none()) {
                     session.tell_frame();
                 }
