@@ -24,6 +24,7 @@ mod log;
 mod matcher;
 mod order;
 mod outline;
+mod pattern;
 mod rules;
 mod scan;
 pub mod share;

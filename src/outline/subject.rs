@@ -1,10 +1,9 @@
 //! Finds what a log builds.
 
-use regex::bytes::RegexBuilder;
-
 use super::verdict::Judgement;
 use crate::analysis::{Analysis, Facts};
 use crate::matcher::FormatId;
+use crate::pattern;
 use crate::store::Store;
 
 /// How many lines above the failure, or the end, are searched for a work folder.
@@ -29,7 +28,7 @@ pub fn find(analysis: &Analysis, judgement: &Judgement, store: &Store) -> Facts 
 fn from_work_folder(store: &Store, end: u32) -> Option<Facts> {
     let lines: Vec<_> = store.lines(end.saturating_sub(TAIL_LINES)..end + 1).rev().collect();
     FormatId::all().filter_map(|format| format.get().work_folder).find_map(|pattern| {
-        let folder = RegexBuilder::new(pattern).unicode(false).build().expect("a test compiles every pattern");
+        let folder = pattern::ascii(pattern);
         let found = lines
             .iter()
             .find_map(|line| folder.captures(&line.text().as_bytes()[..line.text().len().min(MAX_READ_BYTES)]))?;

@@ -2,13 +2,14 @@
 
 use std::sync::LazyLock;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::Regex;
 
 use super::scene::{Scene, Surveyor, is_output};
 use super::verdict::Judgement;
 use crate::analysis::Diagnostic;
 use crate::matcher::RuleId;
 use crate::order::Order;
+use crate::pattern;
 use crate::rules::{Kind, Weight};
 use crate::store::Tone;
 
@@ -113,7 +114,7 @@ fn from_diagnostic(surveyor: &Surveyor, judgement: &Judgement, scene: &Scene, di
 /// The failing command's last output, and the lines above it that complain in words of their own.
 fn from_tail(surveyor: &Surveyor, scene: &Scene, ruled: &[Suspect]) -> Vec<Suspect> {
     static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
-        words(concat!(
+        pattern::ascii_in_any_case(concat!(
             r"(^|[ \t\[(*:'])(errors?|err!|fail(s|ed|ure|ures|ing)?|fatal|cannot|can't|couldn't|unable|missing|invalid|illegal|denied",
             r"|refused|rejected|forbidden|unknown|unrecogni[sz]ed|unsupported|undefined|unexpected|expected|exceed(s|ed)|mismatch",
             r"|abort(ed|ing)|timed out|conflicts?|corrupt(ed)?|broken|bad|wrong|must|no such|never|too (many|large|long|old)",
@@ -122,7 +123,9 @@ fn from_tail(surveyor: &Surveyor, scene: &Scene, ruled: &[Suspect]) -> Vec<Suspe
         ))
     });
     static ALL_CLEAR: LazyLock<Regex> = LazyLock::new(|| {
-        words(r"\b(0|no|without) (errors?|fail\w*)|(errors?|fail\w*)\W+0\b|warning|\bok\b|\bpass(ed)?\b|✓|✔")
+        pattern::ascii_in_any_case(
+            r"\b(0|no|without) (errors?|fail\w*)|(errors?|fail\w*)\W+0\b|warning|\bok\b|\bpass(ed)?\b|✓|✔",
+        )
     });
 
     let own = surveyor.store.lines(scene.lines.clone()).rev().take(20 * TAIL_LINES);
@@ -169,10 +172,6 @@ fn from_tail(surveyor: &Surveyor, scene: &Scene, ruled: &[Suspect]) -> Vec<Suspe
         score: 0,
     }));
     suspects
-}
-
-fn words(pattern: &str) -> Regex {
-    RegexBuilder::new(pattern).unicode(false).case_insensitive(true).build().expect("the pattern is valid")
 }
 
 /// Strong evidence counts from afar; weak evidence only right above the failure.

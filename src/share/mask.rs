@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::Regex;
 
 use crate::order::Order;
+use crate::pattern;
 
 pub const MASK: &str = "[masked]";
 
@@ -47,12 +48,8 @@ pub struct Masker {
 impl Masker {
     /// The secrets in the next line, in order and apart.
     pub fn secrets(&mut self, line: &str) -> Vec<Range<usize>> {
-        static REGEXES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-            PATTERNS
-                .iter()
-                .map(|pattern| RegexBuilder::new(pattern).unicode(false).build().expect("the pattern is valid"))
-                .collect()
-        });
+        static REGEXES: LazyLock<Vec<Regex>> =
+            LazyLock::new(|| PATTERNS.iter().map(|source| pattern::ascii(source)).collect());
         let is_key_row = self.is_in_key && !line.contains("-----") && !line.trim().is_empty();
         self.is_in_key =
             is_key_row || (line.contains("PRIVATE KEY") && line.contains("-----BEGIN") && !line.contains("-----END"));

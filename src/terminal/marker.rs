@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::Regex;
+
+use crate::pattern;
 
 const PATTERN: &str = concat!(
     r"^(section_(start|end):\d+:[\w.-]+(\[[\w=,]*\])?",
@@ -19,8 +21,7 @@ pub fn find(text: &[u8]) -> Option<Range<usize>> {
     // time.
     const STRETCH: usize = 4096;
     static OPENINGS: LazyLock<[Finder; 2]> = LazyLock::new(|| [Finder::new("section_"), Finder::new("travis_")]);
-    static MARKER: LazyLock<Regex> =
-        LazyLock::new(|| RegexBuilder::new(PATTERN).unicode(false).build().expect("the pattern is valid"));
+    static MARKER: LazyLock<Regex> = LazyLock::new(|| pattern::ascii(PATTERN));
 
     let marker_at = |at: usize| Some(at..at + MARKER.find(&text[at..text.len().min(at + MAX_LENGTH)])?.end());
     (0..text.len()).step_by(STRETCH).find_map(|from| {

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::Regex;
 
+use crate::pattern;
 use crate::store::Tone;
 
 /// Only the start of a huge line says what the line is.
@@ -46,7 +47,7 @@ fn diagnostic(message: &str, tone: Tone) -> Vec<(Range<usize>, &'static str)> {
     static LABEL: LazyLock<Regex> = LazyLock::new(|| {
         let pattern =
             r"(?:^|: +)((?:fatal |internal compiler )?(?:error|warning|note|remark|help)(?:\[\w+\]| [A-Z]+\d+)?:)";
-        RegexBuilder::new(pattern).unicode(false).case_insensitive(true).build().expect("the pattern is valid")
+        pattern::ascii_in_any_case(pattern)
     });
     let (colour, label_class) = match tone {
         Tone::Error => ("error", "error bold"),

@@ -24,7 +24,8 @@ pub struct Session {
     /// Counts the searches that began.
     pub searches: u32,
     events: Vec<Event>,
-    place: Place,
+    /// The fragment of the place that the page was last told.
+    fragment: String,
 }
 
 /// A log on screen.
@@ -142,8 +143,8 @@ impl Session {
             is_comparison: link.is_comparison,
             is_restored,
         };
-        if is_restored || place.fragment != self.place.fragment {
-            self.place = place.clone();
+        if is_restored || place.fragment != self.fragment {
+            self.fragment.clone_from(&place.fragment);
             self.tell(Event::Place(place));
         }
     }
