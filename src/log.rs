@@ -143,7 +143,7 @@ impl Log {
 
     /// The phases, outcome and cause of what has been read so far.
     pub fn outline(&self) -> Outline {
-        Outline::new(&self.contents.analysis, self.store(), &self.options)
+        Outline::new(&self.contents.analysis, self.store(), self.hidden_lines(), &self.options)
     }
 
     /// An outline with the lines so far and no conclusions, which takes no time to make.
@@ -245,7 +245,6 @@ impl Contents {
                     }
                 }
                 let reading = if is_hidden {
-                    analysis.has_hidden_lines = true;
                     match hidden.last_mut() {
                         Some(last) if last.end == number => last.end += 1,
                         _ => hidden.push(number..number + 1),

@@ -1,59 +1,47 @@
 //! The loops that look at every byte of a log, sixteen at a time.
+//!
+//! The viewer is compiled for size, which unrolls nothing, so each spells out its four vectors.
 
 use wide::u8x16;
 
 const LANES: usize = 16;
 const STRIDE: usize = 4 * LANES;
 /// The first byte of a byte-order mark, which GitHub repeats in the middle of long logs.
-const BOM_START: u8 = 0xEF;
+pub const BOM_START: u8 = 0xEF;
 const DELETE: u8 = 0x7F;
 
 /// Finds the first byte that a terminal would not simply print.
 #[inline(never)]
 pub fn find_control(text: &[u8]) -> Option<usize> {
-    let is_clean = |stride: &&[u8; STRIDE]| {
-        let lanes = stride.as_chunks::<LANES>().0.iter();
-        !lanes.map(controls).fold(u8x16::splat(0), |all, found| all | found).any()
-    };
-    let clean = text.as_chunks::<STRIDE>().0.iter().take_while(is_clean).count() * STRIDE;
-    let (chunks, rest) = text[clean..].as_chunks::<LANES>();
-    let mut last = [b' '; LANES];
-    last[..rest.len()].copy_from_slice(rest);
-    chunks
-        .iter()
-        .chain([&last])
-        .enumerate()
-        .find_map(|(index, chunk)| Some(clean + index * LANES + first_control(chunk)?))
+    let mut at = 0;
+    while let Some(stride) = text[at..].first_chunk::<STRIDE>() {
+        let found = [controls(load(stride, 0)), controls(load(stride, 16)), controls(load(stride, 32)), controls(load(stride, 48))];
+        if any(found) {
+            return Some(at + mask(found).trailing_zeros() as usize);
+        }
+        at += STRIDE;
+    }
+    (at..text.len()).find(|&at| controls(u8x16::splat(text[at])).any())
 }
 
-/// As [`find_control`], and appends the text before that byte to `copy`.
+/// Copies `text` up to its first control, and returns that length. It may write up to a vector more.
 #[inline(always)]
-pub fn copy_until_control(text: &[u8], copy: &mut Vec<u8>) -> Option<usize> {
-    // WebAssembly calls out for a copy of unknown length, which costs more than the bytes between two escapes do.
-    const NEAR_BYTES: usize = 256;
-    let mut at = 0;
-    while let Some(chunk) = text[at..].first_chunk::<LANES>().filter(|_| at < NEAR_BYTES) {
-        copy.extend_from_slice(chunk);
-        if let Some(control) = first_control(chunk) {
-            copy.truncate(copy.len() - LANES + control);
-            return Some(at + control);
+pub fn copy_until_control(text: &[u8], copy: &mut [u8]) -> usize {
+    let (mut at, copy) = (0, &mut copy[..text.len()]);
+    while let Some(chunk) = text[at..].first_chunk::<LANES>() {
+        copy[at..][..LANES].copy_from_slice(chunk);
+        let found = controls(u8x16::from_array(*chunk)).to_bitmask();
+        if found != 0 {
+            return at + found.trailing_zeros() as usize;
         }
         at += LANES;
     }
-    let control = find_control(&text[at..]).map(|control| at + control);
-    copy.extend_from_slice(&text[at..control.unwrap_or(text.len())]);
-    control
+    copy[at..].copy_from_slice(&text[at..]);
+    find_control(&text[at..]).map_or(text.len(), |control| at + control)
 }
 
 #[inline(always)]
-fn first_control(chunk: &[u8; LANES]) -> Option<usize> {
-    let found = controls(chunk).to_bitmask();
-    (found != 0).then(|| found.trailing_zeros() as usize)
-}
-
-#[inline(always)]
-fn controls(chunk: &[u8; LANES]) -> u8x16 {
-    let bytes = u8x16::from_array(*chunk);
+fn controls(bytes: u8x16) -> u8x16 {
     let low = bytes.min(u8x16::splat(0x1F)).simd_eq(bytes);
     let printed = equal(bytes, b'\n') | equal(bytes, b'\t');
     (low ^ printed) | equal(bytes, DELETE) | equal(bytes, BOM_START)
@@ -62,14 +50,14 @@ fn controls(chunk: &[u8; LANES]) -> u8x16 {
 /// Lists the offsets, from `start` on, of each line feed and of each colon that a space follows.
 #[inline(never)]
 pub fn find_feeds_and_colons(text: &[u8], start: usize, found: &mut Vec<u32>) {
+    #[inline(always)]
+    fn hits(window: &[u8], lane: usize) -> u8x16 {
+        let (bytes, next) = (load(window, lane), load(window, lane + 1));
+        equal(bytes, b'\n') | (equal(bytes, b':') & equal(next, b' '))
+    }
     let mut at = start;
     while let Some(window) = text[at..].first_chunk::<{ STRIDE + 1 }>() {
-        let mut mask = 0u64;
-        for lane in (0..STRIDE).step_by(LANES) {
-            let (bytes, next) = (load(window, lane), load(window, lane + 1));
-            let hits = equal(bytes, b'\n') | (equal(bytes, b':') & equal(next, b' '));
-            mask |= u64::from(hits.to_bitmask()) << lane;
-        }
+        let mut mask = mask([hits(window, 0), hits(window, 16), hits(window, 32), hits(window, 48)]);
         while mask != 0 {
             found.push(at as u32 + mask.trailing_zeros());
             mask &= mask - 1;
@@ -80,15 +68,21 @@ pub fn find_feeds_and_colons(text: &[u8], start: usize, found: &mut Vec<u32>) {
 }
 
 /// Finds `needle`, which is not empty, whatever the case of its ASCII letters.
-#[inline]
+#[inline(never)]
 pub fn find_ignoring_case(text: &[u8], needle: &[u8]) -> Option<usize> {
     const CASE_BIT: u8 = 0x20;
-    let last = needle.len() - 1;
+    #[inline(always)]
+    fn hits(starts: &[u8], ends: &[u8], lane: usize, (first, last): (u8, u8)) -> u8x16 {
+        let fold = u8x16::splat(CASE_BIT);
+        equal(load(starts, lane) | fold, first) & equal(load(ends, lane) | fold, last)
+    }
+    let reach = needle.len() - 1;
+    let edges = (needle[0] | CASE_BIT, needle[reach] | CASE_BIT);
     let is_match = |at: usize| text[at..at + needle.len()].eq_ignore_ascii_case(needle);
-    let resembles = |at: usize, byte: u8| equal(load(text, at) | u8x16::splat(CASE_BIT), byte | CASE_BIT);
     let mut at = 0;
-    while at + last + LANES <= text.len() {
-        let mut mask = (resembles(at, needle[0]) & resembles(at + last, needle[last])).to_bitmask();
+    while let Some(ends) = text.get(at + reach..at + reach + STRIDE) {
+        let starts = &text[at..][..STRIDE];
+        let mut mask = mask([hits(starts, ends, 0, edges), hits(starts, ends, 16, edges), hits(starts, ends, 32, edges), hits(starts, ends, 48, edges)]);
         while mask != 0 {
             let candidate = at + mask.trailing_zeros() as usize;
             if is_match(candidate) {
@@ -96,9 +90,20 @@ pub fn find_ignoring_case(text: &[u8], needle: &[u8]) -> Option<usize> {
             }
             mask &= mask - 1;
         }
-        at += LANES;
+        at += STRIDE;
     }
-    (at..text.len().saturating_sub(last)).find(|&at| is_match(at))
+    (at..text.len().saturating_sub(reach)).find(|&at| is_match(at))
+}
+
+#[inline(always)]
+fn any([first, second, third, fourth]: [u8x16; 4]) -> bool {
+    (first | second | third | fourth).any()
+}
+
+/// One bit for each byte.
+#[inline(always)]
+fn mask([first, second, third, fourth]: [u8x16; 4]) -> u64 {
+    u64::from(first.to_bitmask() | second.to_bitmask() << 16) | u64::from(third.to_bitmask() | fourth.to_bitmask() << 16) << 32
 }
 
 #[inline(always)]

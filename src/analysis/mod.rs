@@ -38,8 +38,6 @@ pub struct Analysis {
     pub noise: Vec<Range<u32>>,
     /// The last line that showed a tool at work.
     pub last_work: u32,
-    /// Whether a line may have been painted over after it was taken.
-    pub has_hidden_lines: bool,
     known: FormatSet,
     /// The format that is quoting a file or script.
     quoting: Option<FormatId>,

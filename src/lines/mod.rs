@@ -62,16 +62,9 @@ impl Splitter {
                     self.decide(false, sink)?;
                 }
             }
-            Mode::Feeds => cut(&mut self.pending, bytes, |lines| sink(Piece::Lines(lines))),
+            Mode::Feeds => cut(&mut self.pending, bytes, &mut |lines| sink(Piece::Lines(lines))),
             Mode::Returns { follows_return } => {
-                let mut fed = Vec::with_capacity(bytes.len());
-                for &byte in bytes {
-                    if !(byte == b'\n' && *follows_return) {
-                        fed.push(if byte == b'\r' { b'\n' } else { byte });
-                    }
-                    *follows_return = byte == b'\r';
-                }
-                cut(&mut self.pending, &fed, |lines| sink(Piece::Lines(lines)));
+                cut(&mut self.pending, &returns_as_feeds(bytes, follows_return), &mut |lines| sink(Piece::Lines(lines)))
             }
             Mode::Flattened(recovery) => {
                 self.pending.extend_from_slice(bytes);
@@ -81,7 +74,7 @@ impl Splitter {
                     self.pending.drain(..whole);
                 }
             }
-            Mode::Continued(joiner) => cut(&mut self.pending, bytes, |lines| joiner.push(lines, sink)),
+            Mode::Continued(joiner) => cut(&mut self.pending, bytes, &mut |lines| joiner.push(lines, sink)),
         }
         if self.pending.len() > MAX_LINE_BYTES { Err(Error::LineTooLong) } else { Ok(()) }
     }
@@ -108,6 +101,7 @@ impl Splitter {
     }
 
     #[cold]
+    #[inline(never)]
     fn decide(&mut self, is_complete: bool, sink: &mut dyn FnMut(Piece)) -> Result<(), Error> {
         while let Mode::Undecided(passed) = self.mode {
             let mode = match layout::judge(&self.pending, is_complete, self.may_recover, passed == 0) {
@@ -133,8 +127,20 @@ impl Splitter {
     }
 }
 
+#[inline(never)]
+fn returns_as_feeds(bytes: &[u8], follows_return: &mut bool) -> Vec<u8> {
+    let mut fed = Vec::with_capacity(bytes.len());
+    for &byte in bytes {
+        if !(byte == b'\n' && *follows_return) {
+            fed.push(if byte == b'\r' { b'\n' } else { byte });
+        }
+        *follows_return = byte == b'\r';
+    }
+    fed
+}
+
 /// Hands on the lines that `bytes` completes, without copying more than the one that was cut.
-fn cut(pending: &mut Vec<u8>, mut bytes: &[u8], mut emit: impl FnMut(&[u8])) {
+fn cut(pending: &mut Vec<u8>, mut bytes: &[u8], emit: &mut dyn FnMut(&[u8])) {
     if !pending.is_empty()
         && let Some(first) = memchr(b'\n', bytes)
     {

@@ -19,6 +19,7 @@ const MAX_INDEPENDENT: usize = 10;
 const MAX_RUNNERS_UP: usize = 3;
 
 /// The cause, then independent failures and runners-up. `errors` are those that count.
+#[inline(never)]
 pub fn find(surveyor: &Surveyor, judgement: &Judgement, errors: &[Diagnostic]) -> Vec<Cause> {
     let is_real = |error: &Diagnostic| {
         error.weight() == Weight::Certain
@@ -152,6 +153,7 @@ impl Describer<'_> {
     }
 
     /// The compiler command that names the same file; else the script's last command before the message.
+    #[inline(never)]
     fn command(&self, before: u32, text: &str, phase: usize) -> Option<u32> {
         const REACH: u32 = 2000;
         let Surveyor { analysis, phases, store } = self.surveyor;

@@ -15,7 +15,7 @@ use crate::analysis::{Analysis, Diagnostic, Failure, ROOT, Shape, Tree};
 use crate::log::{Log, Options};
 use crate::order::Order;
 use crate::rules::{Kind, Layer, Steps, Weight};
-use crate::store::{Store, Tone};
+use crate::store::Store;
 use crate::summary::{self, Cause, Outcome, Reason, Summary};
 use crate::wording::cut;
 pub(crate) use phases::{Content, Phase, Phases};
@@ -46,10 +46,10 @@ pub(crate) struct Problem {
 }
 
 impl Outline {
-    pub(crate) fn new(analysis: &Analysis, store: &Store, options: &Options) -> Self {
+    pub(crate) fn new(analysis: &Analysis, store: &Store, hidden: &[Range<u32>], options: &Options) -> Self {
         let mut phases = Phases::new(&analysis.tree, store.line_count());
         let judgement = Judgement::new(analysis, &phases, store, options.exit_code);
-        let (mut problems, errors) = counted(analysis, &phases, &judgement, store);
+        let (mut problems, errors) = counted(analysis, &phases, &judgement, store, hidden);
         let mut causes = cause::find(&Surveyor { analysis, phases: &phases, store }, &judgement, &errors).into_iter();
         let (cause, others) = (causes.next(), causes.collect::<Vec<_>>());
         // A cause that no rule calls an error is still one.
@@ -201,23 +201,24 @@ pub(crate) fn seconds(millis: i64) -> f64 {
 }
 
 /// The problems that count, and the errors among them.
+#[inline(never)]
 fn counted(
     analysis: &Analysis,
     phases: &Phases,
     judgement: &Judgement,
     store: &Store,
+    hidden: &[Range<u32>],
 ) -> (Vec<Problem>, Vec<Diagnostic>) {
     let all = &analysis.diagnostics.all;
-    let has_hidden_lines = analysis.has_hidden_lines;
+    let mut hidden = hidden.iter().peekable();
+    let line_count = store.line_count();
     let wording = |diagnostic: &Diagnostic| store.line(diagnostic.line).message().trim().to_owned();
     let (mut seen, mut seen_up_to) = (HashSet::new(), 0);
     let (mut problems, mut errors) = (Vec::with_capacity(all.len()), Vec::new());
     for (index, diagnostic) in all.iter().enumerate() {
         let (&Diagnostic { first, line, last, .. }, weight) = (diagnostic, diagnostic.weight());
-        if weight == Weight::Hint
-            || line > store.line_count()
-            || (has_hidden_lines && store.line(line).tone() == Tone::Hidden)
-        {
+        while hidden.next_if(|lines| lines.end <= line).is_some() {}
+        if weight == Weight::Hint || line > line_count || hidden.peek().is_some_and(|lines| lines.start <= line) {
             continue;
         }
         if diagnostic.is_in_recap {
@@ -245,6 +246,7 @@ fn counted(
     (problems, errors)
 }
 
+#[inline(never)]
 fn count_problems(phases: &mut Phases, problems: &[Problem]) {
     let mut segment = 0;
     for problem in problems {
@@ -261,6 +263,7 @@ fn count_problems(phases: &mut Phases, problems: &[Problem]) {
     }
 }
 
+#[inline(never)]
 fn set_statuses(phases: &mut Phases, analysis: &Analysis, judgement: &Judgement, failed_lines: &[u32]) {
     let nodes = &analysis.tree.nodes;
     let line_count = phases.all[ROOT].last_line();
@@ -297,6 +300,7 @@ fn set_statuses(phases: &mut Phases, analysis: &Analysis, judgement: &Judgement,
     }
 }
 
+#[inline(never)]
 fn set_durations(phases: &mut Phases, analysis: &Analysis, timing: &Timing, store: &Store) {
     for (phase, node) in phases.all.iter_mut().zip(&analysis.tree.nodes).filter(|(phase, _)| !phase.ranges.is_empty()) {
         let has_end_marker = node.shape == Shape::Task || (node.shape == Shape::Pair && node.is_over);

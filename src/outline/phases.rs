@@ -140,6 +140,7 @@ fn title(node: &Node) -> String {
 }
 
 /// Leaves out versions and hashes, which the next build changes.
+#[inline(never)]
 fn slug(node: &Node) -> String {
     let title = match (node.shape, node.format.map(|format| format.get().name)) {
         (Shape::Activity(Activity::Build), Some(tool)) if !tool.is_empty() => tool,

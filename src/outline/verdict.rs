@@ -26,6 +26,7 @@ pub struct Judgement<'a> {
 }
 
 impl<'a> Judgement<'a> {
+    #[inline(never)]
     pub fn new(analysis: &'a Analysis, phases: &Phases, store: &Store, exit_code: Option<i32>) -> Self {
         let mut passed = vec![false; phases.all.len()];
         for (index, phase) in phases.all.iter().enumerate().skip(1) {

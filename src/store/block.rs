@@ -43,10 +43,34 @@ pub struct Run {
 }
 
 impl Block {
+    /// Empties the block to come after `full`, with room for `bytes` of text.
+    pub fn follow(&mut self, full: Option<&Self>, first_line: u32, bytes: usize) {
+        /// The next block is likely to be much like the last, and growing a list copies it.
+        fn prepare<T>(list: &mut Vec<T>, last: &[T]) {
+            list.clear();
+            list.reserve(last.len().min(1 << 16) * 9 / 8);
+        }
+        self.first_line = first_line;
+        self.text.clear();
+        self.text.shrink_to(bytes);
+        self.text.reserve_exact(bytes);
+        let Some(full) = full else { return };
+        prepare(&mut self.lines, &full.lines);
+        prepare(&mut self.runs, &full.runs);
+        prepare(&mut self.stamps, &full.stamps);
+        self.stamps.extend(full.stamps.last().map(|&(_, millis)| (0, millis)));
+    }
+
     /// The offsets of a line, without its line feed.
     #[inline]
     pub fn span(&self, index: usize) -> Range<usize> {
         self.start(index)..self.lines[index].end as usize
+    }
+
+    /// Where a line starts after its time prefix.
+    #[inline]
+    pub fn shown_start(&self, index: usize) -> usize {
+        self.start(index) + usize::from(self.lines[index].reading.margin)
     }
 
     /// Where the text starts that has not been cut into lines yet.
@@ -59,10 +83,10 @@ impl Block {
         index.checked_sub(1).map_or(0, |previous| self.lines[previous].end as usize + 1)
     }
 
-    /// Makes `style` the style of the text that is appended next.
-    #[inline]
-    pub fn set_style(&mut self, style: StyleId) {
-        let at = self.text.len() as u32;
+    /// Makes `style` the style of the text from offset `at` on.
+    #[inline(always)]
+    pub fn set_style(&mut self, at: usize, style: StyleId) {
+        let at = at as u32;
         match self.runs.last_mut() {
             Some(last) if last.at == at => last.style = style,
             last => {
@@ -73,11 +97,11 @@ impl Block {
         }
     }
 
-    /// Makes `millis` the time of the text that is appended next.
-    #[inline]
-    pub fn set_stamp(&mut self, millis: i64) {
+    /// Makes `millis` the time of the text from offset `at` on.
+    #[inline(always)]
+    pub fn set_stamp(&mut self, at: usize, millis: i64) {
         if self.stamps.last().is_none_or(|&(_, last)| last != millis) {
-            self.stamps.push((self.text.len() as u32, millis));
+            self.stamps.push((at as u32, millis));
         }
     }
 

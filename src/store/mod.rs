@@ -1,6 +1,7 @@
 //! Holds a log's text, free of escapes, in blocks of whole lines.
 
 mod block;
+mod blocks;
 mod packed;
 mod style;
 mod tone;
@@ -9,23 +10,18 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub use block::{Block, Entry, Reading};
-use packed::Packed;
+use blocks::Blocks;
 pub use style::{Colour, Palette, Style, StyleId};
 pub use tone::Tone;
 
-const BLOCK_BYTES: usize = 1 << 20;
-/// Packing takes longer than reading does, so it starts only after this many blocks.
-const FIRST_PLAIN_BLOCKS: usize = if cfg!(test) { 1 } else { 112 };
-/// A terminal may paint over the last lines, so the last blocks are not packed yet.
-const LAST_PLAIN_BLOCKS: usize = 2;
+/// Small enough to stay in the processor's cache, and to be unpacked for the sake of one row.
+const BLOCK_BYTES: usize = 256 << 10;
 
 /// The lines of one log, numbered from 1.
 #[derive(Default)]
 pub struct Store {
-    /// The first blocks and the last. Only the very last grows.
-    blocks: Vec<Rc<Block>>,
-    /// The blocks between those.
-    packed: Packed,
+    /// Only the last grows.
+    blocks: Blocks,
     /// How many lines come before the first that is stored, in an excerpt.
     pub(crate) lines_before: u32,
     pub(crate) palette: Palette,
@@ -44,26 +40,21 @@ impl Store {
     }
 
     pub(crate) fn block_count(&self) -> usize {
-        self.blocks.len() + self.packed.len()
+        self.blocks.len()
     }
 
     /// How much memory the packed blocks take.
     pub(crate) fn packed_bytes(&self) -> u64 {
-        self.packed.bytes
+        self.blocks.packed_bytes
     }
 
     pub(crate) fn block(&self, index: usize) -> Rc<Block> {
-        match index.checked_sub(FIRST_PLAIN_BLOCKS) {
-            None => Rc::clone(&self.blocks[index]),
-            Some(packed) if packed < self.packed.len() => self.packed.get(packed),
-            Some(_) => Rc::clone(&self.blocks[index - self.packed.len()]),
-        }
+        self.blocks.get(index)
     }
 
     /// The line numbered `number`, which must exist.
     pub fn line(&self, number: u32) -> Line {
-        let plain = self.blocks.partition_point(|block| block.first_line <= number);
-        let block = self.block(plain + self.packed.count_up_to(number) - 1);
+        let block = self.block(self.blocks.index_of(number));
         Line { index: (number - block.first_line) as usize, block }
     }
 
@@ -74,37 +65,22 @@ impl Store {
     }
 
     /// Starts a new block unless the last one has room for `bytes` more. All text must be indexed.
+    #[inline(always)]
     pub(crate) fn reserve(&mut self, bytes: usize) {
-        if self.blocks.last().is_some_and(|last| last.text.capacity() - last.text.len() >= bytes) {
-            return;
-        }
-        let mut block = Block { first_line: self.line_count() + 1, ..Block::default() };
-        block.text.reserve_exact(bytes.max(BLOCK_BYTES));
-        if let Some(full) = self.blocks.last_mut().map(Rc::make_mut) {
-            // The next block is likely to be much like this one, and growing a list copies it.
-            let likely = |count: usize| count.min(BLOCK_BYTES / 16) * 9 / 8;
-            block.lines.reserve(likely(full.lines.len()));
-            block.runs.reserve(likely(full.runs.len()));
-            block.stamps.reserve(likely(full.stamps.len()));
-            block.stamps.extend(full.stamps.last().map(|&(_, millis)| (0, millis)));
-        }
-        self.blocks.push(Rc::new(block));
-        if self.blocks.len() > FIRST_PLAIN_BLOCKS + LAST_PLAIN_BLOCKS {
-            self.packed.push(&self.blocks.remove(FIRST_PLAIN_BLOCKS));
+        if self.blocks.last().is_none_or(|last| last.text.len() + bytes > BLOCK_BYTES) {
+            self.blocks.start(self.line_count() + 1, bytes.max(BLOCK_BYTES));
         }
     }
 
     /// The block that is being written, and the palette for its styles.
     pub(crate) fn open_block(&mut self) -> (&mut Block, &mut Palette) {
-        (Rc::make_mut(self.blocks.last_mut().expect("room was reserved")), &mut self.palette)
+        (self.blocks.last_mut().expect("room was reserved"), &mut self.palette)
     }
 
     /// Drops the last line, so that it can be painted again.
     pub(crate) fn pop(&mut self) {
-        while self.blocks.pop_if(|last| last.lines.is_empty()).is_some() {
-            if self.blocks.len() == FIRST_PLAIN_BLOCKS {
-                self.blocks.extend(self.packed.pop().map(Rc::new));
-            }
+        while self.blocks.last().is_some_and(|last| last.lines.is_empty()) {
+            self.blocks.drop_last();
         }
         let (block, _) = self.open_block();
         block.truncate(block.span(block.lines.len() - 1).start);
@@ -148,6 +124,7 @@ impl Line {
     }
 
     /// Cuts [`Line::text`] into ranges of one style.
+    #[inline(never)]
     pub(crate) fn styles(&self) -> Vec<(Range<usize>, StyleId)> {
         let (span, runs) = (self.block.span(self.index), &self.block.runs);
         let (earlier, later) = runs.split_at(runs.partition_point(|run| run.at as usize <= span.start));
@@ -174,7 +151,7 @@ fn packed_lines_keep_their_text_prefixes_and_styles() {
     let text: String = (1..=12_000).map(|number| format!("[{number}s] \x1b[31m{number}\x1b[0m {padding}\n")).collect();
     let log = crate::Log::from_bytes(text.as_bytes(), crate::Options::default()).unwrap();
     let store = log.store();
-    assert!(store.packed.len() >= 2 && store.packed_bytes() < 500_000);
+    assert!((1..500_000).contains(&store.packed_bytes()));
     assert_eq!(store.line_count(), 12_000);
     for line in store.lines(1..u32::MAX).rev() {
         let number = line.number().to_string();

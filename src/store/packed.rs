@@ -1,32 +1,19 @@
-//! Blocks held compressed, so that a log can be larger than the memory that holds it.
+//! A block in LZ4, so that a log can be larger than the memory that holds it.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use lz4_flex::block::{compress_into, decompress_into, get_maximum_output_size};
 
 use super::StyleId;
 use super::block::{Block, Entry, Reading, Run};
 
-/// How many blocks stay unpacked after use.
-const RECENT_BLOCKS: usize = 8;
-
-/// A run of consecutive blocks.
-#[derive(Default)]
 pub struct Packed {
-    blocks: Vec<PackedBlock>,
-    /// The most recently used is last.
-    recent: RefCell<Vec<(usize, Rc<Block>)>>,
-    scratch: Vec<u8>,
-    pub bytes: u64,
-}
-
-struct PackedBlock {
-    first_line: u32,
     text: Compressed,
     tables: Compressed,
+    /// Too many for a serialiser: each is a step and a style, in eight bytes.
+    runs: Compressed,
 }
 
-/// Lines, runs and stamps. Each offset counts from the one before, since such steps repeat and so compress.
-type Tables = (Vec<(u32, Reading)>, Vec<(u32, u32)>, Vec<(u32, i64)>);
+/// Lines and stamps.
+type Tables = (Vec<(u32, Reading)>, Vec<(u32, i64)>);
 
 struct Compressed {
     bytes: Box<[u8]>,
@@ -34,50 +21,35 @@ struct Compressed {
 }
 
 impl Packed {
-    pub fn len(&self) -> usize {
-        self.blocks.len()
-    }
-
-    /// How many of the blocks start at or before a line.
-    pub fn count_up_to(&self, line: u32) -> usize {
-        self.blocks.partition_point(|block| block.first_line <= line)
-    }
-
-    pub fn push(&mut self, block: &Block) {
-        let lines = steps(block.lines.iter().map(|entry| (entry.end, entry.reading)));
-        let tables: Tables = (lines, steps(block.runs.iter().map(|run| (run.at, run.style.0))), block.stamps.clone());
+    #[inline(never)]
+    pub fn new(block: &Block, scratch: &mut Vec<u8>) -> Self {
+        let lines = steps(&block.lines, |entry| entry.end).map(|(step, entry)| (step, entry.reading));
+        let tables: Tables = (lines.collect(), block.stamps.clone());
         let tables = postcard::to_allocvec(&tables).expect("numbers can be written");
-        let [text, tables] = [&block.text, &tables].map(|bytes| Compressed::new(bytes, &mut self.scratch));
-        self.bytes += (text.bytes.len() + tables.bytes.len()) as u64;
-        self.blocks.push(PackedBlock { first_line: block.first_line, text, tables });
+        let runs = steps(&block.runs, |run| run.at).map(|(step, run)| [step.to_le_bytes(), run.style.0.to_le_bytes()]);
+        let runs: Vec<_> = runs.collect();
+        let [text, tables, runs] =
+            [&block.text, &tables, runs.as_flattened().as_flattened()].map(|bytes| Compressed::new(bytes, scratch));
+        Self { text, tables, runs }
     }
 
-    pub fn pop(&mut self) -> Option<Block> {
-        let last = self.blocks.pop()?;
-        self.bytes -= (last.text.bytes.len() + last.tables.bytes.len()) as u64;
-        self.recent.take();
-        Some(last.unpack())
+    /// How much memory it takes.
+    pub fn bytes(&self) -> usize {
+        self.text.bytes.len() + self.tables.bytes.len() + self.runs.bytes.len()
     }
 
-    pub fn get(&self, index: usize) -> Rc<Block> {
-        let mut recent = self.recent.borrow_mut();
-        let kept = recent.iter().rposition(|&(other, _)| other == index).map(|at| recent.remove(at).1);
-        let block = kept.unwrap_or_else(|| Rc::new(self.blocks[index].unpack()));
-        if recent.len() == RECENT_BLOCKS {
-            recent.remove(0);
-        }
-        recent.push((index, Rc::clone(&block)));
-        block
-    }
-}
-
-impl PackedBlock {
-    fn unpack(&self) -> Block {
-        let (lines, runs, stamps): Tables = postcard::from_bytes(&self.tables.expand()).expect("`push` wrote it");
+    /// `buffer` is memory to reuse.
+    #[inline(never)]
+    pub fn unpack(&self, first_line: u32, buffer: Vec<u8>) -> Block {
+        let tables = self.tables.expand(Vec::new());
+        let (lines, stamps): Tables = postcard::from_bytes(&tables).expect("`new` wrote it");
+        let runs = self.runs.expand(Vec::new());
+        let runs = runs.as_chunks().0.as_chunks().0.iter();
+        let runs = runs.map(|&[step, style]| (u32::from_le_bytes(step), u32::from_le_bytes(style)));
         Block {
-            first_line: self.first_line,
-            text: self.text.expand(),
-            lines: offsets(lines).map(|(end, reading)| Entry { end, reading }).collect(),
+            first_line,
+            text: self.text.expand(buffer),
+            lines: offsets(lines.into_iter()).map(|(end, reading)| Entry { end, reading }).collect(),
             runs: offsets(runs).map(|(at, style)| Run { at, style: StyleId(style) }).collect(),
             stamps,
         }
@@ -86,24 +58,27 @@ impl PackedBlock {
 
 impl Compressed {
     fn new(bytes: &[u8], scratch: &mut Vec<u8>) -> Self {
-        scratch.resize(scratch.len().max(lz4_flex::block::get_maximum_output_size(bytes.len())), 0);
-        let written = lz4_flex::block::compress_into(bytes, scratch).expect("there is room for the worst case");
+        scratch.resize(scratch.len().max(get_maximum_output_size(bytes.len())), 0);
+        let written = compress_into(bytes, scratch).expect("there is room for the worst case");
         Self { bytes: scratch[..written].into(), length: bytes.len() }
     }
 
-    fn expand(&self) -> Vec<u8> {
-        lz4_flex::block::decompress(&self.bytes, self.length).expect("`new` wrote it")
+    fn expand(&self, mut buffer: Vec<u8>) -> Vec<u8> {
+        buffer.resize(self.length, 0);
+        decompress_into(&self.bytes, &mut buffer).expect("`new` wrote it");
+        buffer
     }
 }
 
-fn steps<T>(items: impl Iterator<Item = (u32, T)>) -> Vec<(u32, T)> {
+/// Counts each offset from the one before, since such steps repeat and so compress.
+fn steps<T>(items: &[T], offset: impl Fn(&T) -> u32) -> impl Iterator<Item = (u32, &T)> {
     let mut previous = 0;
-    items.map(|(offset, item)| (offset - std::mem::replace(&mut previous, offset), item)).collect()
+    items.iter().map(move |item| (offset(item) - std::mem::replace(&mut previous, offset(item)), item))
 }
 
-fn offsets<T>(items: Vec<(u32, T)>) -> impl Iterator<Item = (u32, T)> {
+fn offsets<T>(items: impl Iterator<Item = (u32, T)>) -> impl Iterator<Item = (u32, T)> {
     let mut offset = 0;
-    items.into_iter().map(move |(step, item)| {
+    items.map(move |(step, item)| {
         offset += step;
         (offset, item)
     })

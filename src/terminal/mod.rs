@@ -6,13 +6,12 @@ mod screen;
 
 use memchr::{memchr, memrchr};
 
-use crate::store::Store;
+use crate::store::{Block, Palette, Store};
 use crate::{clock, scan};
 use escape::{ESC, Effect, Motion, Pen};
 use screen::Screen;
 
 const BACKSPACE: u8 = 0x08;
-const BOM: &[u8] = "\u{FEFF}".as_bytes();
 /// A service prints its first marker within this many bytes. Later ones are looked for only once one was seen,
 /// or on lines with the carriage return that hides them.
 const MARKER_WINDOW: u64 = 256 << 10;
@@ -60,7 +59,6 @@ impl Painter {
     }
 
     /// The quick path: copies lines up to the first that moves the cursor or holds a marker.
-    #[inline(never)]
     fn paint_simple_lines(&mut self, text: &[u8], store: &mut Store) -> usize {
         if self.marker_free == 0 {
             let window =
@@ -71,34 +69,13 @@ impl Painter {
         let text = &text[..self.marker_free];
         store.reserve(text.len());
         let (block, palette) = store.open_block();
-        block.set_style(self.pen.style);
         let (first_style, first_offset) = (self.pen.style, block.text.len());
-        let mut at = 0;
-        loop {
-            let Some(plain) = scan::copy_until_control(&text[at..], &mut block.text) else { return text.len() };
-            at += plain;
-            at += match text[at..] {
-                [ESC, ..] => match self.pen.read(&text[at..], palette) {
-                    (length, Effect::None | Effect::Cursor(Motion::EraseRight)) => {
-                        block.set_style(self.pen.style);
-                        length
-                    }
-                    (length, Effect::Stamp(millis)) => {
-                        block.set_stamp(millis);
-                        length
-                    }
-                    (_, Effect::Cursor(_)) => break,
-                },
-                [b'\r', b'\n', ..] => 1,
-                [b'\r', b'\r', b'\n', ..] => 2,
-                [b'\r' | BACKSPACE, ..] => break,
-                _ if text[at..].starts_with(BOM) => BOM.len(),
-                [byte, ..] => {
-                    block.text.extend((byte == BOM[0]).then_some(byte));
-                    1
-                }
-                [] => unreachable!("a control character was found here"),
-            };
+        block.set_style(first_offset, first_style);
+        block.text.extend_from_slice(text);
+        let Some(control) = scan::find_control(text) else { return text.len() };
+        let at = self.strip_controls(text, control, block, palette);
+        if at == text.len() {
+            return at;
         }
         // The screen takes the interrupted line from its start.
         let restart = line_start(text, at);
@@ -106,6 +83,46 @@ impl Painter {
         let carried = block.runs.iter().rev().find(|run| (run.at as usize) < block.text.len());
         self.pen.style = if restart == 0 { first_style } else { carried.map(|run| run.style).unwrap_or_default() };
         restart
+    }
+
+    /// Takes the controls from `at` on out of the copy of `text` that ends the block. Stops at one that moves the
+    /// cursor, cuts the block off there, and returns how far it got.
+    #[inline(never)]
+    fn strip_controls(&mut self, text: &[u8], mut at: usize, block: &mut Block, palette: &mut Palette) -> usize {
+        let mut copy = std::mem::take(&mut block.text);
+        let mut end = copy.len() - text.len() + at;
+        let painted = &mut copy[..];
+        while at < text.len() {
+            let rest = &text[at..];
+            at += match *rest {
+                [ESC, ..] => match self.pen.read(rest, palette) {
+                    (length, Effect::None | Effect::Cursor(Motion::EraseRight)) => {
+                        block.set_style(end, self.pen.style);
+                        length
+                    }
+                    (length, Effect::Stamp(millis)) => {
+                        block.set_stamp(end, millis);
+                        length
+                    }
+                    (_, Effect::Cursor(_)) => break,
+                },
+                [b'\r', b'\n', ..] => 1,
+                [b'\r', b'\r', b'\n', ..] => 2,
+                [b'\r' | BACKSPACE, ..] => break,
+                [scan::BOM_START, 0xBB, 0xBF, ..] => 3,
+                [scan::BOM_START, ..] => {
+                    painted[end] = scan::BOM_START;
+                    end += 1;
+                    1
+                }
+                _ => 1,
+            };
+            let plain = scan::copy_until_control(&text[at..], &mut painted[end..]);
+            (at, end) = (at + plain, end + plain);
+        }
+        copy.truncate(end);
+        block.text = copy;
+        at
     }
 
     /// Paints the first line of `text`, and returns its length.

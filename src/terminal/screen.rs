@@ -163,11 +163,11 @@ impl Screen {
             let number = row.writer.min(self.number - self.rows.len() as u32).max(next);
             hide_until(&mut block.text, &mut next, number);
             if let Some(millis) = row.stamp {
-                block.set_stamp(millis);
+                block.set_stamp(block.text.len(), millis);
             }
             block.text.extend_from_slice(row.margin.as_bytes());
             for (character, style) in row.cells {
-                block.set_style(style);
+                block.set_style(block.text.len(), style);
                 block.text.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
             }
             block.text.push(b'\n');

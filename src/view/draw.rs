@@ -191,6 +191,7 @@ impl View {
 }
 
 /// Where the message is in a cause that a long run of other output precedes on its line.
+#[inline(never)]
 fn message_start(text: &str) -> Option<usize> {
     const FAR_BYTES: usize = 110;
     let label = ["error", "Error", "ERROR"]

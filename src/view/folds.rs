@@ -22,6 +22,7 @@ pub struct Folds {
 
 impl Folds {
     /// A failed build is open at its cause and folded elsewhere; any other is an outline.
+    #[inline(never)]
     pub fn initial(outline: &Outline, noise: &[Range<u32>]) -> Self {
         let phases = &outline.phases;
         let mut folds = Self { folded: vec![true; phases.all.len()], gaps: Vec::new() };

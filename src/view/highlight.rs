@@ -12,6 +12,7 @@ use crate::store::Tone;
 const MAX_READ_BYTES: usize = 4096;
 
 /// Classes for ranges of `message`. Where ranges overlap, the later one wins.
+#[inline(never)]
 pub fn classes(message: &str, tone: Tone, is_in_error: bool) -> Vec<(Range<usize>, &'static str)> {
     let whole = 0..message.len();
     match tone {

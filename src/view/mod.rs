@@ -237,7 +237,7 @@ impl View {
         Ok(())
     }
 
-    /// Searches up to `blocks` more blocks of about a megabyte. Returns the number of hits once all is searched.
+    /// Searches up to `blocks` more blocks. Returns the number of hits once all is searched.
     pub fn advance_search(&mut self, log: &Log, blocks: usize) -> Option<u64> {
         if let Some(search) = &mut self.search {
             search.advance(log.store(), blocks);

@@ -75,22 +75,41 @@ impl Search {
         self.totals.truncate(self.lines.len());
     }
 
+    #[inline(never)]
     fn search_block(&mut self, block: &Block) {
-        let (mut index, mut total) = (0, self.count());
-        while index < block.lines.len() {
-            // A literal cannot span lines, so the whole block is searched for the next line that might hold it.
-            if !matches!(self.needle, Needle::Pattern(_)) {
-                let Some(hit) = self.needle.find(&block.text, block.span(index).start) else { break };
-                index += block.lines[index..].iter().take_while(|entry| (entry.end as usize) < hit.start).count();
+        if matches!(self.needle, Needle::Pattern(_)) {
+            for (index, entry) in block.lines.iter().enumerate() {
+                let found = self.hits(&block.text[block.shown_start(index)..entry.end as usize], 0).count();
+                self.record(block, index, found as u64);
             }
-            let (span, reading) = (block.span(index), block.lines[index].reading);
-            let found = self.hits(&block.text[span.start + usize::from(reading.margin)..span.end], 0).count();
-            if found > 0 && reading.tone != Tone::Hidden {
-                total += found as u64;
-                self.lines.push(block.first_line + index as u32);
+            return;
+        }
+        // A literal cannot span lines, so it is looked for in the whole block at once.
+        let (mut index, mut start) = (0, 0);
+        while let Some(hit) = self.needle.find(&block.text, start) {
+            while (block.lines[index].end as usize) < hit.start {
+                index += 1;
+            }
+            start = block.shown_start(index);
+            if hit.start >= start {
+                self.record(block, index, 1);
+                start = hit.end;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn record(&mut self, block: &Block, index: usize, hits: u64) {
+        if hits == 0 || block.lines[index].reading.tone == Tone::Hidden {
+            return;
+        }
+        let (line, total) = (block.first_line + index as u32, self.count() + hits);
+        match self.totals.last_mut() {
+            Some(last) if self.lines.last() == Some(&line) => *last = total,
+            _ => {
+                self.lines.push(line);
                 self.totals.push(total);
             }
-            index += 1;
         }
     }
 

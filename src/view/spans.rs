@@ -23,6 +23,7 @@ pub struct Request<'a> {
     pub is_spread: bool,
 }
 
+#[inline(never)]
 pub fn cut(line: &Line, palette: &Palette, request: &Request) -> Vec<Span> {
     let (text, drawn) = (line.shown(), &request.drawn);
     let (margin, message) = (line.margin().len(), line.message());

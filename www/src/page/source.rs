@@ -1,6 +1,7 @@
 //! Turns whatever a reader or a script hands over into something that the worker can read.
 
 use buildfold_www::protocol::Source;
+use buildfold_www::text_blob;
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
@@ -96,10 +97,6 @@ async fn fetch(url: &Url, signal: &AbortSignal) -> Result<Response, Failure> {
         };
         Failure { message: message.into(), download: is_web.then(|| url.href()) }
     })
-}
-
-fn text_blob(text: &JsValue) -> JsValue {
-    Blob::new_with_str_sequence(&Array::of1(text)).expect("a string is a valid part").into()
 }
 
 /// Reads an address as a link on this page would.

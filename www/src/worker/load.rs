@@ -4,7 +4,7 @@ use std::pin::Pin;
 
 use buildfold_core::link::Link;
 use buildfold_core::view::Action;
-use buildfold_core::{Error, Log, Options};
+use buildfold_core::{Error, Log, Options, Outline};
 use buildfold_www::protocol::{self, Document, Event, Listing, Notice, Opening, Progress, Refusal, Source};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
@@ -260,13 +260,9 @@ impl Load {
         open.document.notices.extend(missed.flatten().map(Notice::Link));
         session.tell(Event::Progress(None));
         session.tell_all();
-        // The page draws while the summary is written.
-        session.flush();
         drop(previous);
         let open = session.open.as_ref().expect("it is still there");
-        let outline = open.view.outline();
-        let phases = Uint8Array::from(protocol::json(&outline.summary(&open.log).phases).as_bytes());
-        Array::of2(&protocol::json(&outline.headline(&open.log)).into(), &phases).into()
+        summary(&open.log, open.view.outline())
     }
 
     fn watch(&self, chunks: &Chunks) -> Result<(), String> {
@@ -347,6 +343,12 @@ fn make_room(size: u64) {
     let mut room = Vec::<u8>::new();
     room.try_reserve((size + size / 3).min(MAX_BYTES) as usize).ok();
     std::hint::black_box(room);
+}
+
+/// The summary as JSON, with its phases apart, since the page parses them only if they are asked for.
+pub fn summary(log: &Log, outline: &Outline) -> JsValue {
+    let phases = Uint8Array::from(protocol::json(&outline.summary(log).phases).as_bytes());
+    Array::of2(&protocol::json(&outline.headline(log)).into(), &phases).into()
 }
 
 fn with_open<T>(work: impl FnOnce(&mut Open) -> T) -> T {

@@ -12,10 +12,8 @@ mod shelf;
 use buildfold_core::link::Link;
 use buildfold_core::view::{Action, MAX_COPIED_BYTES, Query};
 use buildfold_www::protocol::{self, Envelope, Event, Opening, Refusal, Request, Source};
-use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::Blob;
 
 use load::Load;
 use session::{Open, with_session};
@@ -42,8 +40,7 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
     match request {
         Request::Open(opening) if sources.is_empty() => {
             let source = Source { name: "sample.log".into(), size: Some(SAMPLE.len() as u64), url: None };
-            let blob = Blob::new_with_str_sequence(&Array::of1(&SAMPLE.into())).expect("a string is a valid part");
-            Load::begin(Opening { sources: vec![source], ..opening }).run(vec![blob.into()], None).await
+            Load::begin(Opening { sources: vec![source], ..opening }).run(vec![buildfold_www::text_blob(&SAMPLE.into())], None).await
         }
         Request::Open(opening) => Load::begin(opening).run(sources, None).await,
         Request::Reopen(opening) => reopen(opening).await,
@@ -119,7 +116,7 @@ async fn search(query: Query) -> Answer {
     }
     let mut last_pause = glue::now();
     loop {
-        if let Some(count) = read(|open| open.view.advance_search(&open.log, 4))? {
+        if let Some(count) = read(|open| open.view.advance_search(&open.log, 16))? {
             change(false, |open| {
                 open.is_comparing = false;
                 open.view.peek_at_hit(&open.log);

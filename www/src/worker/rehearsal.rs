@@ -5,7 +5,9 @@
 use buildfold_core::view::{Gutter, Query, View};
 use buildfold_core::{Log, Options};
 use buildfold_www::protocol::{Document, Event};
+use buildfold_www::text_blob;
 
+use crate::input::Input;
 use crate::session::with_session;
 use crate::{SAMPLE, glue};
 
@@ -19,32 +21,33 @@ pub async fn rehearse() {
         SAMPLE.lines().flat_map(|line| [line.split_once("s] ").map_or(line, |(_, text)| text), "\n"]).collect();
     let coloured: String = bare.lines().flat_map(|line| ["\x1b_bk;t=1\x07\x1b[1;32m·\x1b[0m ", line, "\r\n"]).collect();
     for round in 0..ROUNDS {
-        glue::sleep(0).await;
-        if with_session(|session| session.loads > 0) {
-            return;
+        let text = [SAMPLE, &bare, &coloured][round % 3].repeat(if round < 3 { 1 } else { REPEATS });
+        let Some(log) = read(&text, round < 3).await else { return };
+        let mut view = View::new(&log, Gutter::default());
+        view.settle(&log, log.outline());
+        crate::load::summary(&log, view.outline());
+        if round < 3 {
+            show(&log, &mut view);
         }
-        let text = if round == 0 { SAMPLE.into() } else { [SAMPLE, &bare, &coloured][round % 3].repeat(REPEATS) };
-        let Ok(log) = Log::from_bytes(text.as_bytes(), Options::default()) else { return };
-        if round == 0 {
-            show(&log);
-        } else if round % 6 == 0 {
-            search(&log);
-        }
+        view.set_query(Query { text: "er".into(), ..Query::default() }).ok();
+        view.advance_search(&log, usize::MAX);
     }
 }
 
-fn show(log: &Log) {
-    let mut view = View::new(log, Gutter::default());
-    view.settle(log, log.outline());
+async fn read(text: &str, is_as_file: bool) -> Option<Log> {
+    if is_as_file {
+        let mut input = Input::plain(glue::chunks(&text_blob(&text.into())));
+        input.sniff().await.ok()?;
+        while input.read().await.ok()?.is_some() {}
+    }
+    glue::sleep(0).await;
+    with_session(|session| session.loads == 0).then(|| Log::from_bytes(text.as_bytes(), Options::default()).ok())?
+}
+
+fn show(log: &Log, view: &mut View) {
     let document = Document { summary: view.outline().headline(log), is_complete: true, ..Document::default() };
     with_session(|session| {
         session.tell(Event::Rehearsal(document.into(), view.frame(log).into()));
         session.flush();
     });
-}
-
-fn search(log: &Log) {
-    let mut view = View::new(log, Gutter::default());
-    view.set_query(Query { text: "e".into(), ..Query::default() }).ok();
-    std::hint::black_box(view.advance_search(log, usize::MAX));
 }
