@@ -75,7 +75,7 @@ impl Analysis {
             && self.recognise(entry.format)
             && entry.format.get().tag.is_some()
         {
-            (reading, found) = self.read(matcher, line);
+            (reading, found) = self.read_again(matcher, line);
         }
         let message = &line.text[reading.prefixes.into()..];
         reading.tone = found.map_or(Tone::Plain, |found| found.entry.rule.tone);
@@ -101,13 +101,19 @@ impl Analysis {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, matcher: &mut Matcher, line: &Input) -> (Reading, Option<Match>) {
         let (margin, prefixes) = self.prefixes.peel(line.text);
         let start = line.offset + usize::from(prefixes);
         let colons = line.colons.iter().filter_map(|&colon| (colon as usize).checked_sub(start));
         let found = matcher.find(&line.text[prefixes.into()..], colons, |entry| self.counts(entry, line.number));
         (Reading { margin, prefixes, tone: Tone::Plain }, found)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn read_again(&mut self, matcher: &mut Matcher, line: &Input) -> (Reading, Option<Match>) {
+        self.read(matcher, line)
     }
 
     #[inline]

@@ -92,7 +92,7 @@ impl Matcher {
     }
 
     /// Finds the rule for `text`, among those that `counts` allows. `colons` are the offsets of each `: ` in it.
-    #[inline]
+    #[inline(always)]
     pub fn find(
         &mut self,
         text: &[u8],

@@ -9,9 +9,9 @@ use super::packed::Packed;
 /// Packing most text takes longer than reading it, so this many blocks may stay plain. A larger log is packed whole.
 const MAX_PLAIN_BLOCKS: usize = if cfg!(test) { 8 } else { 480 };
 /// Text that shrinks this much, as long commands do, is packed sooner than fresh memory is handed out for it.
-const CHEAP_RATIO: usize = 12;
+const CHEAP_RATIO: u64 = 12;
 /// One block in this many is packed to see whether that is so.
-const TRIAL_INTERVAL: usize = 32;
+const TRIAL_INTERVAL: usize = 24;
 /// A terminal may paint over the last lines, so the last blocks are not packed yet.
 const LAST_PLAIN_BLOCKS: usize = 2;
 /// How many packed blocks stay unpacked after use.
@@ -26,7 +26,8 @@ pub struct Blocks {
     /// A block that was packed, whose memory the next one takes over.
     spare: Block,
     scratch: Vec<u8>,
-    is_packing_cheap: bool,
+    /// How much text has been packed.
+    text_bytes: u64,
     /// Every block before this one is packed.
     first_plain: usize,
     pub packed_bytes: u64,
@@ -85,7 +86,8 @@ impl Blocks {
             self.pack(self.first_plain);
             self.first_plain = full.min(self.first_plain + 1);
         }
-        if full >= MAX_PLAIN_BLOCKS || self.is_packing_cheap || (full + 1) % TRIAL_INTERVAL == 0 {
+        let is_cheap = self.packed_bytes * CHEAP_RATIO < self.text_bytes;
+        if full >= MAX_PLAIN_BLOCKS || is_cheap || (full + 1) % TRIAL_INTERVAL == 0 {
             self.pack(full);
         }
     }
@@ -95,7 +97,7 @@ impl Blocks {
         let Slot::Plain(block) = slot else { return };
         let packed = Packed::new(block, &mut self.scratch);
         self.packed_bytes += packed.bytes() as u64;
-        self.is_packing_cheap = packed.bytes() * CHEAP_RATIO <= block.text.len();
+        self.text_bytes += block.text.len() as u64;
         if let Slot::Plain(block) = std::mem::replace(slot, Slot::Packed(packed)) {
             self.spare = Rc::into_inner(block).unwrap_or_default();
         }
