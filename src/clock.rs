@@ -1,11 +1,10 @@
 //! Time prefixes, and the dates and durations that build systems print.
 
 use std::ops::Range;
+use std::time::UNIX_EPOCH;
 
-use jiff::civil::{DateTime, Time};
-use jiff::fmt::rfc2822::DateTimeParser;
-use jiff::tz::Offset;
-use jiff::{SignedDuration, Timestamp};
+use time::OffsetDateTime;
+use time::format_description::well_known::{Rfc2822, Rfc3339};
 
 pub const DAY_MILLIS: i64 = 24 * 60 * 60 * 1000;
 
@@ -152,24 +151,44 @@ pub fn margin_millis(margin: &str) -> Option<i64> {
     let time = &margin[prefix.time];
     match prefix.shape {
         Shape::Elapsed => time.parse::<i64>().ok()?.checked_mul(1000),
-        Shape::Hour | Shape::Flagged => Some(time.parse::<Time>().ok()?.duration_since(Time::MIN).as_millis() as i64),
-        Shape::Service | Shape::Date => {
-            let time: DateTime = if time.contains('/') { time.replace('/', "-").parse() } else { time.parse() }.ok()?;
-            Some(Offset::UTC.to_timestamp(time).ok()?.as_millisecond())
-        }
+        Shape::Hour | Shape::Flagged => date_millis(&format!("1970-01-01 {time}")),
+        Shape::Service | Shape::Date => date_millis(time),
     }
+}
+
+fn date_millis(date: &str) -> Option<i64> {
+    let date = humantime::parse_rfc3339_weak(&date.replace('/', "-").replace(',', ".")).ok()?;
+    date.duration_since(UNIX_EPOCH).ok()?.as_millis().try_into().ok()
 }
 
 /// Reads a moment given in seconds since 1970, or as in RFC 3339 or RFC 2822.
 pub fn moment_millis(text: &str) -> Option<i64> {
     let moment = match text.parse() {
-        Ok(seconds) => Timestamp::from_second(seconds).ok(),
-        Err(_) => text.parse().ok().or_else(|| DateTimeParser::new().parse_timestamp(text).ok()),
+        Ok(seconds) => OffsetDateTime::from_unix_timestamp(seconds).ok(),
+        Err(_) => OffsetDateTime::parse(text, &Rfc3339).or_else(|_| OffsetDateTime::parse(text, &Rfc2822)).ok(),
     };
-    moment.map(Timestamp::as_millisecond)
+    moment.map(|moment| moment.unix_timestamp() * 1000 + i64::from(moment.millisecond()))
 }
 
 /// Reads a duration such as `1.5s`, `3 minutes 2 seconds` or `00:05:00`.
 pub fn duration_millis(text: &str) -> Option<i64> {
-    text.parse::<SignedDuration>().ok().and_then(|duration| duration.as_millis().try_into().ok())
+    let spelled = match text.split(':').collect::<Vec<_>>()[..] {
+        [hours, minutes, seconds] => format!("{hours}h {minutes}m {seconds}s"),
+        _ => text.into(),
+    };
+    humantime::parse_duration(&spelled).ok()?.as_millis().try_into().ok()
+}
+
+#[cfg(test)]
+#[test]
+fn reads_each_way_of_writing_a_time() {
+    const MARCH_3: i64 = 1_772_496_000_000;
+    assert_eq!(margin_millis("[10:00:01,5] "), Some(36_001_500));
+    assert_eq!(margin_millis("2026/03/03 00:00:01 "), Some(MARCH_3 + 1000));
+    assert_eq!(margin_millis("2026-03-03T00:00:00.1234567Z "), Some(MARCH_3 + 123));
+    assert_eq!(margin_millis("25:61:00 "), None);
+    for moment in ["1772496000", "2026-03-03T01:00:00+01:00", "Tue, 03 Mar 2026 00:00:00 +0000"] {
+        assert_eq!(moment_millis(moment), Some(MARCH_3), "{moment}");
+    }
+    assert_eq!(["1.5s", "3 minutes 2 seconds", "26:05:00"].map(duration_millis), [1500, 182_000, 93_900_000].map(Some));
 }

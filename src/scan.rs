@@ -15,7 +15,12 @@ const DELETE: u8 = 0x7F;
 pub fn find_control(text: &[u8]) -> Option<usize> {
     let mut at = 0;
     while let Some(stride) = text[at..].first_chunk::<STRIDE>() {
-        let found = [controls(load(stride, 0)), controls(load(stride, 16)), controls(load(stride, 32)), controls(load(stride, 48))];
+        let found = [
+            controls(load(stride, 0)),
+            controls(load(stride, 16)),
+            controls(load(stride, 32)),
+            controls(load(stride, 48)),
+        ];
         if any(found) {
             return Some(at + mask(found).trailing_zeros() as usize);
         }
@@ -82,7 +87,12 @@ pub fn find_ignoring_case(text: &[u8], needle: &[u8]) -> Option<usize> {
     let mut at = 0;
     while let Some(ends) = text.get(at + reach..at + reach + STRIDE) {
         let starts = &text[at..][..STRIDE];
-        let mut mask = mask([hits(starts, ends, 0, edges), hits(starts, ends, 16, edges), hits(starts, ends, 32, edges), hits(starts, ends, 48, edges)]);
+        let mut mask = mask([
+            hits(starts, ends, 0, edges),
+            hits(starts, ends, 16, edges),
+            hits(starts, ends, 32, edges),
+            hits(starts, ends, 48, edges),
+        ]);
         while mask != 0 {
             let candidate = at + mask.trailing_zeros() as usize;
             if is_match(candidate) {
@@ -103,7 +113,8 @@ fn any([first, second, third, fourth]: [u8x16; 4]) -> bool {
 /// One bit for each byte.
 #[inline(always)]
 fn mask([first, second, third, fourth]: [u8x16; 4]) -> u64 {
-    u64::from(first.to_bitmask() | second.to_bitmask() << 16) | u64::from(third.to_bitmask() | fourth.to_bitmask() << 16) << 32
+    u64::from(first.to_bitmask() | second.to_bitmask() << 16)
+        | u64::from(third.to_bitmask() | fourth.to_bitmask() << 16) << 32
 }
 
 #[inline(always)]

@@ -25,8 +25,10 @@ fn main() -> Result<()> {
     let modules = compile(root, &out)?;
     let [page, worker, unpacker] =
         [("page", "Page"), ("worker", "Worker"), ("unpacker", "Unpacker")].map(|names| bind(&modules, names, &out));
-    let read =
-        |path: &str| fs::read_to_string(root.join("www").join(path)).with_context(|| format!("reading www/{path}"));
+    let read = |path: &str| {
+        let source = fs::read_to_string(root.join("www").join(path));
+        source.map(|source| without_comments(&source)).with_context(|| format!("reading www/{path}"))
+    };
 
     let (page, worker) = (page?, worker? + &read("js/worker.js")?);
     let styles = STYLES.iter().map(|name| read(&format!("style/{name}.css"))).collect::<Result<String>>()?;
@@ -88,8 +90,17 @@ fn bind(modules: &Path, (name, title): (&str, &str), out: &Path) -> Result<Strin
     packed.write_all(&wasm)?;
     packed.finish()?;
     fs::write(out.join(format!("buildfold-{name}.wasm")), wasm)?;
-    // Comments and indentation are a third of the bindings, which every exported page holds.
-    let is_code = |line: &&str| !["/*", "*", "//"].iter().any(|comment| line.starts_with(comment));
-    let code = output.js().lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join("\n");
-    Ok(format!("function bind{title}(glue) {{\n{code}\nreturn wasm_bindgen;\n}}\n"))
+    Ok(format!("function bind{title}(glue) {{\n{}return wasm_bindgen;\n}}\n", without_comments(output.js())))
+}
+
+/// Drops indentation and the lines that are comments, which every exported page would otherwise hold.
+fn without_comments(source: &str) -> String {
+    let mut is_in_comment = false;
+    let is_code = |line: &&str| {
+        let is_comment =
+            is_in_comment || (line.starts_with("/*") && line.find("*/").is_none_or(|end| end + 2 == line.len()));
+        is_in_comment = is_comment && !line.ends_with("*/");
+        !(is_comment || line.is_empty() || line.starts_with("//"))
+    };
+    source.lines().map(str::trim).filter(is_code).flat_map(|line| [line, "\n"]).collect()
 }

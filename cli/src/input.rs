@@ -70,7 +70,7 @@ fn open(input: &Input, is_piped: bool, name: String, packs: bool) -> Result<Load
         }
         (_, _, Some(_)) if !input.is_baseline => bail!("--file needs a zip archive"),
         _ => {
-            let text = unpack::open(reader.progress.wrap_read(stream), &reader.options)?;
+            let text = unpack::open(reader.progress.wrap_read(stream), &reader.options, unpack::decode)?;
             Ok(reader.read(text, name, reader.options.clone())?)
         }
     }
@@ -120,7 +120,7 @@ impl Reader {
     }
 
     fn read_member(&mut self, archive: impl Read + Seek, member: &Member, options: Options) -> Result<Loaded, Error> {
-        let text = unpack::open_member(self.progress.wrap_read(archive), member, &options)?;
+        let text = unpack::open_member(self.progress.wrap_read(archive), member, &options, unpack::decode)?;
         self.read(text, member.name.clone(), options)
     }
 

@@ -1,6 +1,6 @@
 //! The phases of a log as they open, and the phase that each line falls in.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::matcher::FormatId;
 use crate::rules::{Activity, Steps};
@@ -61,7 +61,7 @@ pub enum Shape {
 impl Default for Tree {
     fn default() -> Self {
         let root = Node::new(ROOT, String::new(), None, Shape::Pair, 0);
-        Self { nodes: vec![root], segments: vec![(1, ROOT)], current: ROOT, tasks: HashMap::new() }
+        Self { nodes: vec![root], segments: vec![(1, ROOT)], current: ROOT, tasks: HashMap::default() }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Compares two inventories.
 
+use foldhash::HashSet;
 use std::cmp::Ordering;
-use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -132,7 +132,7 @@ impl Pair<'_> {
         }
         changes.retain(|change| change.before != change.after);
         if have_lists {
-            changes.extend(Pair { was_reached: &|_| true, near_cause: HashSet::new(), ..*self }.differences(
+            changes.extend(Pair { was_reached: &|_| true, near_cause: HashSet::default(), ..*self }.differences(
                 &self.good.full_list,
                 &self.bad.full_list,
                 |one, other| one == other,

@@ -207,7 +207,7 @@ fn new_lines(good: &Digest, bad: &Digest, good_build: Build, bad_build: Build) -
     ranges
 }
 
-fn words_near_cause(build: Build) -> std::collections::HashSet<String> {
+fn words_near_cause(build: Build) -> foldhash::HashSet<String> {
     const REACH: u32 = 8;
     let Some(cause) = &build.outline.head.cause else { return Default::default() };
     let lines =

@@ -3,7 +3,7 @@
 //! `regex-automata` works each state out the first time that a log reaches it. The states are copied into a plain table
 //! with their rules beside them, because lines are short and asking the library at each match would double the cost.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use regex_automata::hybrid::LazyStateID;
 use regex_automata::hybrid::dfa::{Cache, DFA};
@@ -56,8 +56,14 @@ impl Automaton {
             .configure(DFA::config().match_kind(MatchKind::All).cache_capacity(usize::MAX))
             .build_from_nfa(nfa)
             .expect("a test compiles every rule");
-        let mut automaton =
-            Self { next: Vec::new(), states: Vec::new(), by_id: HashMap::new(), cache: dfa.create_cache(), dfa, rules };
+        let mut automaton = Self {
+            next: Vec::new(),
+            states: Vec::new(),
+            by_id: HashMap::default(),
+            cache: dfa.create_cache(),
+            dfa,
+            rules,
+        };
         automaton.start_afresh();
         automaton
     }

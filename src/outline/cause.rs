@@ -1,6 +1,6 @@
 //! Names the cause of a failure, with the trail that leads from it to the verdict.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 use std::ops::Range;
 
 use super::scene::{Scene, Surveyor, is_output};
@@ -60,7 +60,7 @@ pub fn find(surveyor: &Surveyor, judgement: &Judgement, errors: &[Diagnostic]) -
     let independent = independent_errors(&judgement.standing, errors, &cause)
         .map(|error| describer.block(error.first, error.line..error.last, error.rule.rule().kind, Reason::Independent));
     let mut causes = vec![cause.clone()];
-    let mut seen = HashSet::from([first_line(&cause)]);
+    let mut seen = HashSet::from_iter([first_line(&cause)]);
     causes.extend(independent.take(100).filter(|other| seen.insert(first_line(other))).take(MAX_INDEPENDENT));
     let runners_up = ranked.iter().skip(1).take(50).filter(|suspect| suspect.is_plausible());
     let runners_up = runners_up.map(|suspect| describer.suspect(suspect, Reason::RunnerUp));
@@ -189,7 +189,7 @@ impl Describer<'_> {
     /// The first report from each system after `line`, and the last one.
     fn chain(&self, line: u32) -> Vec<u32> {
         let later = &self.standing[self.standing.partition_point(|failure| failure.line <= line)..];
-        let mut formats = HashSet::new();
+        let mut formats = HashSet::default();
         let firsts = later.iter().filter(|failure| formats.insert(failure.rule.entry().format)).take(MAX_CHAIN - 1);
         let mut chain: Vec<_> = firsts.chain(later.last()).map(|failure| failure.line).collect();
         chain.dedup();

@@ -8,7 +8,7 @@ mod suspects;
 pub(crate) mod timing;
 mod verdict;
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 use std::ops::Range;
 
 use crate::analysis::{Analysis, Diagnostic, Failure, ROOT, Shape, Tree};
@@ -213,7 +213,7 @@ fn counted(
     let mut hidden = hidden.iter().peekable();
     let line_count = store.line_count();
     let wording = |diagnostic: &Diagnostic| store.line(diagnostic.line).message().trim().to_owned();
-    let (mut seen, mut seen_up_to) = (HashSet::new(), 0);
+    let (mut seen, mut seen_up_to) = (HashSet::default(), 0);
     let (mut problems, mut errors) = (Vec::with_capacity(all.len()), Vec::new());
     for (index, diagnostic) in all.iter().enumerate() {
         let (&Diagnostic { first, line, last, .. }, weight) = (diagnostic, diagnostic.weight());

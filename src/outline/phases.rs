@@ -1,6 +1,6 @@
 //! Gives each phase its lines and its id.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 use std::ops::Range;
 
 use crate::analysis::{Node, ROOT, Shape, Tree};
@@ -69,7 +69,7 @@ impl Phases {
                 append(&mut all[phase].ranges, start..end);
             }
         }
-        let mut repeats = HashMap::new();
+        let mut repeats = HashMap::default();
         for parent in 0..all.len() {
             repeats.clear();
             for child in all[parent].children.clone() {

@@ -1,6 +1,6 @@
 //! Decides which reports of failure stand, and from them the outcome.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::phases::Phases;
 use crate::analysis::{Analysis, Failure, Pardon, ROOT, Run};
@@ -120,8 +120,8 @@ fn retried_builds(analysis: &Analysis, store: &Store) -> Vec<std::ops::Range<u32
     if !runs.iter().any(|run| run.has_failed) {
         return Vec::new();
     }
-    let mut made_good = std::collections::HashSet::new();
-    let mut next_start: HashMap<FormatId, u32> = HashMap::new();
+    let mut made_good = foldhash::HashSet::default();
+    let mut next_start: HashMap<FormatId, u32> = HashMap::default();
     let mut retried: Vec<std::ops::Range<u32>> = Vec::new();
     for run in runs.iter().rev() {
         if !run.has_failed && run.passed_at.is_some() {

@@ -1,6 +1,6 @@
 //! The colours and emphasis that a log gives its own text.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 /// A colour as an escape sequence names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +37,7 @@ pub struct Palette {
 
 impl Default for Palette {
     fn default() -> Self {
-        Self { styles: vec![Style::default()], ids: HashMap::from([(Style::default(), StyleId::default())]) }
+        Self { styles: vec![Style::default()], ids: HashMap::from_iter([(Style::default(), StyleId::default())]) }
     }
 }
 

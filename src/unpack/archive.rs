@@ -1,6 +1,6 @@
 //! Lists the logs in a zip archive.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 
 use flate2::bufread::DeflateDecoder;

@@ -67,7 +67,17 @@ pub struct Text<'a> {
     pub is_web_page: bool,
 }
 
-type Stream<'a> = Box<dyn Read + 'a>;
+/// Bytes on their way through the layers of a file.
+pub type Stream<'a> = Box<dyn Read + 'a>;
+
+/// Turns a stream in the encoding with this WHATWG label into UTF-8, without its byte-order mark.
+pub type Decode = for<'a> fn(Stream<'a>, &str) -> Result<Stream<'a>, Error>;
+
+/// The [`Decode`] for a program that has no browser to ask.
+pub fn decode<'a>(bytes: Stream<'a>, label: &str) -> Result<Stream<'a>, Error> {
+    let encoding = Encoding::for_label(label.as_bytes()).ok_or_else(|| Error::UnknownEncoding(label.into()))?;
+    Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(bytes)))
+}
 
 impl Read for Text<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
@@ -76,44 +86,52 @@ impl Read for Text<'_> {
 }
 
 /// Opens one member of an archive.
-pub fn open_member<'a>(mut file: impl Read + Seek + 'a, member: &Member, options: &Options) -> Result<Text<'a>, Error> {
+pub fn open_member<'a>(
+    mut file: impl Read + Seek + 'a,
+    member: &Member,
+    options: &Options,
+    decode: Decode,
+) -> Result<Text<'a>, Error> {
     file.seek(SeekFrom::Start(member.start))?;
     let stored = buffered(file.take(member.length));
     match member.method {
-        archive::Method::Stored => open(stored, options),
-        archive::Method::Deflated => open(flate2::bufread::DeflateDecoder::new(stored), options),
+        archive::Method::Stored => open(stored, options, decode),
+        archive::Method::Deflated => open(flate2::bufread::DeflateDecoder::new(stored), options, decode),
         archive::Method::Other => Err(Error::Damaged("it is encrypted, or packed in a way that cannot be read".into())),
     }
 }
 
 /// Opens a file that is not an archive.
-pub fn open<'a>(file: impl Read + 'a, options: &Options) -> Result<Text<'a>, Error> {
-    let by_label =
-        |label: &String| Encoding::for_label(label.as_bytes()).ok_or_else(|| Error::UnknownEncoding(label.clone()));
-    let encoding = options.encoding.as_ref().map(by_label).transpose()?;
-    let (mut container, mut bytes) = sniff(Box::new(file))?;
+pub fn open<'a>(file: impl Read + 'a, options: &Options, decode: Decode) -> Result<Text<'a>, Error> {
+    let (mut start, mut bytes) = sniff(Box::new(file))?;
     for _ in 0..MAX_LAYERS {
-        let unpacked: Stream = match container {
+        let unpacked: Stream = match Container::of(&start) {
             Some(Container::Gzip) => Box::new(flate2::bufread::MultiGzDecoder::new(buffered(bytes))),
             Some(Container::Xz) => Box::new(lzma_rust2::XzReader::new_mem_limit(buffered(bytes), true, MAX_XZ_KIB)),
             Some(Container::Zstd) => Box::new(zstd::Frames::new(buffered(bytes))),
             Some(Container::Bzip2) => Box::new(bzip2::bufread::MultiBzDecoder::new(buffered(bytes))),
             _ => break,
         };
-        (container, bytes) = sniff(unpacked)?;
+        (start, bytes) = sniff(unpacked)?;
     }
-    let decoder =
-        DecodeReaderBytesBuilder::new().encoding(encoding).bom_override(true).utf8_passthru(true).build(bytes);
-    let (container, text) = sniff(Box::new(decoder))?;
-    let is_web_page = container == Some(Container::Html) && !options.as_it_came;
-    Ok(Text { stream: if is_web_page { Box::new(html::PageText::new(text)) } else { text }, is_web_page })
+    let label = match start[..] {
+        [0xFF, 0xFE, ..] => Some("utf-16le"),
+        [0xFE, 0xFF, ..] => Some("utf-16be"),
+        [0xEF, 0xBB, 0xBF, ..] => None,
+        _ => options.encoding.as_deref(),
+    };
+    if let Some(label) = label {
+        (start, bytes) = sniff(decode(bytes, label)?)?;
+    }
+    let is_web_page = Container::of(&start) == Some(Container::Html) && !options.as_it_came;
+    Ok(Text { stream: if is_web_page { Box::new(html::PageText::new(bytes)) } else { bytes }, is_web_page })
 }
 
 /// Looks at the start of a stream, and gives the stream back whole.
-fn sniff(mut stream: Stream) -> Result<(Option<Container>, Stream), Error> {
+fn sniff(mut stream: Stream) -> Result<(Vec<u8>, Stream), Error> {
     let mut start = Vec::new();
     stream.by_ref().take(SNIFF_BYTES as u64).read_to_end(&mut start)?;
-    Ok((Container::of(&start), Box::new(Cursor::new(start).chain(stream))))
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
 }
 
 fn buffered(stream: impl Read) -> impl BufRead {

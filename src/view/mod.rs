@@ -15,7 +15,7 @@ mod times;
 mod tree;
 mod whole;
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 use std::ops::Range;
 
 pub use action::{Action, Extent, Filter, Gutter, Query, Sight};
@@ -103,8 +103,8 @@ impl View {
             current_hit: None,
             mark: None,
             cursor: None,
-            pans: HashMap::new(),
-            spread: HashSet::new(),
+            pans: HashMap::default(),
+            spread: HashSet::default(),
             gutter,
             sight: Sight::default(),
             drawn: Default::default(),

@@ -1,6 +1,6 @@
 //! Groups repeated errors and warnings, so that thousands read as a few rows.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ pub struct Group {
 /// Each group with the lines of all its members: errors in the order of the log, then warnings by number.
 pub fn group(outline: &Outline, store: &Store) -> Vec<(Group, Vec<u32>)> {
     let mut groups: Vec<(bool, Vec<u32>)> = Vec::new();
-    let (mut by_key, mut key) = (HashMap::<String, usize>::new(), String::new());
+    let (mut by_key, mut key) = (HashMap::<String, usize>::default(), String::new());
     for problem in &outline.problems {
         write_key(&mut key, store.line(problem.line).message(), problem.is_error);
         match by_key.get(&key) {

@@ -14,7 +14,7 @@ fn packed(name: &str) -> Vec<u8> {
 fn unpacked(bytes: &[u8], encoding: Option<&str>) -> (String, bool) {
     let mut text = Vec::new();
     let options = Options { encoding: encoding.map(Into::into), ..Options::default() };
-    let is_whole = unpack::open(bytes, &options).unwrap().read_to_end(&mut text).is_ok();
+    let is_whole = unpack::open(bytes, &options, unpack::decode).unwrap().read_to_end(&mut text).is_ok();
     (String::from_utf8(text).unwrap(), is_whole)
 }
 
@@ -60,7 +60,7 @@ fn a_run_download_lists_each_job_once_and_survives_losing_its_end() {
     let list = |bytes: &[u8]| {
         let (members, is_whole) = unpack::members(Cursor::new(bytes)).unwrap();
         let mut text = Vec::new();
-        unpack::open_member(Cursor::new(bytes), &members[1], &Options::default())
+        unpack::open_member(Cursor::new(bytes), &members[1], &Options::default(), unpack::decode)
             .unwrap()
             .read_to_end(&mut text)
             .unwrap();

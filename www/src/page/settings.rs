@@ -1,6 +1,7 @@
 //! What the reader has chosen, remembered where the browser has storage.
 
 use buildfold_core::view::Gutter;
+use serde::de::value::{Error, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
 use crate::glue;
@@ -8,15 +9,14 @@ use crate::glue;
 const KEY: &str = "buildfold.settings";
 
 /// Stored by users: a field may be added, but none renamed.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Settings {
     pub theme: Theme,
     pub wrap: bool,
     pub time: Gutter,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Theme {
     #[default]
@@ -28,7 +28,12 @@ pub enum Theme {
 impl Settings {
     pub fn load() -> Self {
         let stored = glue::window().local_storage().ok().flatten().and_then(|storage| storage.get_item(KEY).ok()?);
-        stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+        // The browser's parser spares the page one of its own.
+        let stored = stored.and_then(|json| js_sys::JSON::parse(&json).ok()).unwrap_or_default();
+        let field = |name: &str| js_sys::Reflect::get(&stored, &name.into()).unwrap_or_default();
+        let [theme, time] = ["theme", "time"].map(|name| field(name).as_string().unwrap_or_default());
+        let time = Gutter::deserialize(StrDeserializer::<Error>::new(&time)).unwrap_or_default();
+        Self { theme: Theme::named(&theme), wrap: field("wrap").is_truthy(), time }
     }
 
     /// Returns whether they will be remembered.

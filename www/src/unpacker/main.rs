@@ -1,5 +1,7 @@
 //! The module that the worker loads for any file that is not plain UTF-8. It reads its Blob a piece at a time.
 
+mod decoder;
+
 use std::cell::Cell;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::rc::Rc;
@@ -42,7 +44,7 @@ impl Archive {
         let file = BlobReader::new(self.blob.clone());
         Ok(Unpacked::new(
             Rc::clone(&file.position),
-            unpack::open_member(file, &self.members[index], &protocol::decode(options))?,
+            unpack::open_member(file, &self.members[index], &protocol::decode(options), decoder::decode)?,
         ))
     }
 }
@@ -65,7 +67,11 @@ impl Unpacked {
         let position = Rc::clone(&file.position);
         Ok(Self::new(
             position,
-            unpack::open(BufReader::with_capacity(READ_AHEAD_BYTES, file), &protocol::decode(options))?,
+            unpack::open(
+                BufReader::with_capacity(READ_AHEAD_BYTES, file),
+                &protocol::decode(options),
+                decoder::decode,
+            )?,
         ))
     }
 

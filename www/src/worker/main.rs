@@ -40,7 +40,9 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
     match request {
         Request::Open(opening) if sources.is_empty() => {
             let source = Source { name: "sample.log".into(), size: Some(SAMPLE.len() as u64), url: None };
-            Load::begin(Opening { sources: vec![source], ..opening }).run(vec![buildfold_www::text_blob(&SAMPLE.into())], None).await
+            Load::begin(Opening { sources: vec![source], ..opening })
+                .run(vec![buildfold_www::text_blob(&SAMPLE.into())], None)
+                .await
         }
         Request::Open(opening) => Load::begin(opening).run(sources, None).await,
         Request::Reopen(opening) => reopen(opening).await,
