@@ -7,7 +7,11 @@ pub const MAX_LINES: u32 = 200_000_000;
 /// The most bytes that are read, after unpacking.
 pub const MAX_BYTES: u64 = 8 << 30;
 /// The most memory that a log's lines may take once they are packed. WebAssembly has 4 GiB for everything.
-pub const MAX_PACKED_BYTES: u64 = 2 << 30;
+pub const MAX_PACKED_BYTES: u64 = 3 << 30;
+/// The most memory that the problems, phases and styles of a log may take.
+pub const MAX_FINDINGS_BYTES: usize = 512 << 20;
+/// The largest saved web page that is read, in bytes. Its parser holds whole elements.
+pub const MAX_PAGE_BYTES: u64 = 256 << 20;
 /// The most files that an archive may hold.
 pub const MAX_MEMBERS: usize = 5000;
 
@@ -32,6 +36,18 @@ pub enum Error {
     /// The log passes [`MAX_PACKED_BYTES`].
     #[error("even compressed, the log takes more memory than the limit of {} GiB", MAX_PACKED_BYTES >> 30)]
     TooLargePacked,
+    /// The log passes [`MAX_FINDINGS_BYTES`].
+    #[error("its problems, phases and styles take more memory than the limit of {} MiB", MAX_FINDINGS_BYTES >> 20)]
+    TooManyFindings,
+    /// The system grants no more memory.
+    #[error("there is no more memory to hold it")]
+    OutOfMemory,
+    /// A web page passes [`MAX_PAGE_BYTES`].
+    #[error("the web page is larger than the limit of {} MiB; save the log as text", MAX_PAGE_BYTES >> 20)]
+    PageTooLarge,
+    /// The file went away or changed after it was picked.
+    #[error("the file cannot be read; it may be a folder, or have changed on disk since it was picked")]
+    Unreadable,
     /// An archive passes [`MAX_MEMBERS`].
     #[error("the archive holds more files than the limit of {MAX_MEMBERS}")]
     TooManyMembers,
@@ -48,6 +64,6 @@ pub enum Error {
 
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
-        Self::Damaged(error.to_string())
+        error.downcast().unwrap_or_else(|error| Self::Damaged(error.to_string()))
     }
 }

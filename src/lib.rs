@@ -25,6 +25,7 @@ mod matcher;
 mod order;
 mod outline;
 mod pattern;
+mod query;
 mod rules;
 mod scan;
 pub mod share;
@@ -35,8 +36,9 @@ pub mod unpack;
 pub mod view;
 pub mod wording;
 
-pub use error::{Error, MAX_BYTES, MAX_LINE_BYTES, MAX_LINES, MAX_MEMBERS, MAX_PACKED_BYTES};
+pub use error::*;
 pub use lines::LineBreaks;
 pub use log::{Log, Options};
+pub use order::Order;
 pub use outline::Outline;
 pub use store::{Line, Store};

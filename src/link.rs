@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::lines::LineBreaks;
 use crate::log::Log;
+use crate::query::{Filter, Query};
 use crate::store::Line;
-use crate::view::{Filter, Query};
 
 /// What a link names. Keys that this release does not know are ignored.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

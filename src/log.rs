@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::analysis::{Analysis, Input};
-use crate::error::{Error, MAX_BYTES, MAX_LINES, MAX_PACKED_BYTES};
+use crate::error::{Error, MAX_BYTES, MAX_FINDINGS_BYTES, MAX_LINES, MAX_PACKED_BYTES};
 use crate::lines::{LineBreaks, Piece, Splitter};
 use crate::matcher::with_matcher;
 use crate::order::Order;
@@ -14,6 +14,8 @@ use crate::terminal::{Aside, Painter};
 
 /// Each stage gets this much at a time, so that the next finds it in the processor's cache.
 const SLICE_BYTES: usize = 64 << 10;
+/// How often reading makes sure that memory is left.
+const PROBE_BYTES: u64 = 4 << 20;
 /// Whether a file is text is judged on this many of its first bytes.
 const SAMPLE_BYTES: usize = 1024;
 
@@ -118,11 +120,28 @@ impl Log {
             if self.store().packed_bytes() > MAX_PACKED_BYTES {
                 return Err(Error::TooLargePacked);
             }
+            if (self.bytes - slice.len() as u64) / PROBE_BYTES < self.bytes / PROBE_BYTES {
+                self.probe_memory()?;
+            }
             if self.line_count() > MAX_LINES {
                 return Err(Error::TooManyLines);
             }
             self.splitter.push(slice, &mut |piece| self.contents.take(piece))?;
         }
+        Ok(())
+    }
+
+    /// Running out would end the program, so reading stops while there is still room to conclude and to show the log.
+    fn probe_memory(&self) -> Result<(), Error> {
+        const RESERVE_BYTES: usize = 48 << 20;
+        let Contents { analysis, store, hidden, .. } = &self.contents;
+        let findings = analysis.bytes() + store.palette.bytes() + size_of_val(&hidden[..]);
+        if findings > MAX_FINDINGS_BYTES {
+            return Err(Error::TooManyFindings);
+        }
+        let mut room = Vec::<u8>::new();
+        room.try_reserve(RESERVE_BYTES + 2 * findings).map_err(|_| Error::OutOfMemory)?;
+        std::hint::black_box(room);
         Ok(())
     }
 

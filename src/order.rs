@@ -2,10 +2,12 @@
 
 use std::cmp::Ordering;
 
+/// Sorts a slice.
 pub trait Order<T> {
     /// A stable sort.
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
+    /// A stable sort by a key.
     fn order_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
         self.order_by(|one, other| key(one).cmp(&key(other)));
     }

@@ -113,7 +113,7 @@ pub enum Reason {
     Shared,
 }
 
-/// A line of the log, cut at 300 characters.
+/// A line of the log, cut if it is long.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quote {
     /// Its number.

@@ -2,6 +2,14 @@
 
 use crate::summary::{Cause, Kind, Outcome, Reason, Summary};
 
+/// What is said of an archive that has lost its directory.
+pub const CUT_OFF_ARCHIVE: &str = "the archive is cut off, so logs may be missing";
+
+/// What is said of a log that could not be read to its end.
+pub fn stopped(lines: u32, reason: impl std::fmt::Display) -> String {
+    format!("reading stopped after line {}: {reason}", grouped(lines))
+}
+
 /// `1843` as `1,843`.
 pub fn grouped(number: impl Into<u64>) -> String {
     let digits = number.into().to_string();
@@ -13,6 +21,12 @@ pub fn grouped(number: impl Into<u64>) -> String {
 pub fn counted(number: impl Into<u64>, noun: &str) -> String {
     let number = number.into();
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `error` and `2 errors`, then the same for warnings, where there are any.
+pub fn problem_counts(errors: u32, warnings: u32) -> impl Iterator<Item = (&'static str, String)> {
+    let present = [("error", errors), ("warning", warnings)].into_iter().filter(|&(_, count)| count > 0);
+    present.map(|(noun, count)| (noun, counted(count, noun)))
 }
 
 /// `0.4s`, `11s`, `7m 41s`, `2h 5m`.

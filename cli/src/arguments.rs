@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
 use buildfold_core::Options;
 use clap::{Args, Parser, Subcommand};
 
@@ -92,8 +93,9 @@ pub struct Input {
     pub log: PathBuf,
     #[command(flatten)]
     pub reading: Reading,
+    /// For a baseline, the name of the log that it is compared with.
     #[arg(skip)]
-    pub is_baseline: bool,
+    pub counterpart: Option<String>,
 }
 
 #[derive(Args)]
@@ -128,8 +130,10 @@ pub struct Reading {
 
 impl Input {
     /// The good build's log: the same file of an archive, read the same way, but with an outcome of its own.
-    pub fn baseline(&self, log: PathBuf) -> Self {
-        Self { log, is_baseline: true, reading: Reading { exit_code: None, title: None, ..self.reading.clone() } }
+    pub fn baseline(&self, log: PathBuf, member: &str) -> Result<Self> {
+        ensure!(log != self.log || log.as_os_str() != "-", "only one of the logs can come from standard input");
+        let reading = Reading { exit_code: None, title: None, ..self.reading.clone() };
+        Ok(Self { log, reading, counterpart: Some(member.into()) })
     }
 }
 

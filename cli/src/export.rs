@@ -33,7 +33,8 @@ pub fn open_in_browser(input: &Input, page: &Page) -> Result<()> {
 
 fn html(input: &Input, page: &Page) -> Result<String> {
     let loaded = input::load_and_pack(input, true)?;
-    let baseline = page.baseline.clone().map(|path| input::load_and_pack(&input.baseline(path), true)).transpose()?;
+    let load_baseline = |path| input::load_and_pack(&input.baseline(path, &loaded.name)?, true);
+    let baseline = page.baseline.clone().map(load_baseline).transpose()?;
     let outline = loaded.log.outline();
     let summary = outline.headline(&loaded.log);
     let reading = &input.reading;

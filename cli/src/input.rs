@@ -5,9 +5,9 @@ use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use buildfold_core::summary::Outcome;
 use buildfold_core::unpack::{self, Container, Member, Text};
-use buildfold_core::wording::grouped;
-use buildfold_core::{Error, Log, MAX_BYTES, Options};
+use buildfold_core::{Error, Log, MAX_BYTES, Options, wording};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -38,7 +38,7 @@ pub fn load_and_pack(input: &Input, packs: bool) -> Result<Loaded> {
     let name = input.log.file_name().filter(|_| !is_piped).map_or("log".into(), |name| name.to_string_lossy().into());
     let loaded = open(input, is_piped, name, packs).with_context(|| path.clone())?;
     if let Some(damage) = &loaded.damage {
-        warn(&format!("{path}: reading stopped after line {}: {damage}", grouped(loaded.log.line_count())));
+        warn(&format!("{path}: {}", wording::stopped(loaded.log.line_count(), damage)));
     }
     if loaded.log.has_invalid_bytes() {
         warn(&format!(
@@ -61,17 +61,17 @@ fn open(input: &Input, is_piped: bool, name: String, packs: bool) -> Result<Load
         None => Box::new(io::stdin()),
     };
     let mut stream = BufReader::new(stream);
-    match (Container::of(stream.fill_buf()?), &file, &input.reading.file) {
-        (Some(Container::Zip), Some(file), wanted) if size.is_some() => reader.pick(file, wanted.as_deref()),
-        (Some(Container::Zip), _, wanted) => {
+    match (Container::of(stream.fill_buf()?), &file) {
+        (Some(Container::Zip), Some(file)) if size.is_some() => reader.pick(file, input),
+        (Some(Container::Zip), _) => {
             let mut bytes = Vec::new();
             stream.take(MAX_BYTES).read_to_end(&mut bytes)?;
-            reader.pick(Cursor::new(bytes), wanted.as_deref())
+            reader.pick(Cursor::new(bytes), input)
         }
-        (_, _, Some(_)) if !input.is_baseline => bail!("--file needs a zip archive"),
+        _ if input.reading.file.is_some() && input.counterpart.is_none() => bail!("--file needs a zip archive"),
         _ => {
             let text = unpack::open(reader.progress.wrap_read(stream), &reader.options, unpack::decode)?;
-            Ok(reader.read(text, name, reader.options.clone())?)
+            Ok(reader.read(text, name)?)
         }
     }
 }
@@ -94,38 +94,45 @@ impl Reader {
         Self { options, packs: false, progress, started: Instant::now(), budget: MAX_BYTES }
     }
 
-    /// Reads the member that is `wanted`, or else the first that failed.
-    fn pick(&mut self, mut archive: impl Read + Seek, wanted: Option<&str>) -> Result<Loaded> {
+    /// Reads the member that is named, or the baseline's counterpart, or else the first that failed.
+    fn pick(&mut self, mut archive: impl Read + Seek, input: &Input) -> Result<Loaded> {
         let (members, is_whole) = unpack::members(&mut archive)?;
         if !is_whole {
-            warn("the archive is cut off, so logs may be missing");
+            warn(wording::CUT_OFF_ARCHIVE);
         }
-        let member = match (wanted, &members[..]) {
-            (Some(name), _) => members.iter().find(|member| member.name == name).with_context(|| {
+        let named = |name: &String| members.iter().find(|member| member.name == *name);
+        let member = match (&input.reading.file, input.counterpart.as_ref().and_then(named), &members[..]) {
+            (Some(name), ..) => named(name).with_context(|| {
                 let names: Vec<_> = members.iter().map(|member| member.name.as_str()).collect();
                 format!("the archive has no log {name:?}; it has: {}", names.join(", "))
             })?,
-            (None, [only]) => only,
-            (None, _) => {
-                let unprompted = Options { exit_code: None, ..self.options.clone() };
-                let urgency = |member| {
-                    let log = self.read_member(&mut archive, member, unprompted.clone()).ok()?.log;
-                    Some((log.outline().headline(&log).outcome.urgency(), member))
-                };
-                members.iter().filter_map(urgency).min_by_key(|&(urgency, _)| urgency).ok_or(Error::NoLog)?.1
-            }
+            (None, Some(member), _) | (None, None, [member]) => member,
+            (None, None, _) => self.most_urgent(&mut archive, &members).ok_or(Error::NoLog)?,
         };
-        self.budget = MAX_BYTES;
-        Ok(self.read_member(&mut archive, member, self.options.clone())?)
+        Ok(self.read_member(&mut archive, member)?)
     }
 
-    fn read_member(&mut self, archive: impl Read + Seek, member: &Member, options: Options) -> Result<Loaded, Error> {
-        let text = unpack::open_member(self.progress.wrap_read(archive), member, &options, unpack::decode)?;
-        self.read(text, member.name.clone(), options)
+    fn most_urgent<'a>(&self, mut archive: impl Read + Seek, members: &'a [Member]) -> Option<&'a Member> {
+        let options = Options { exit_code: None, ..self.options.clone() };
+        let mut reader = Self { options, packs: false, progress: self.progress.clone(), ..*self };
+        let mut read = Vec::new();
+        for member in members {
+            let Ok(Loaded { log, .. }) = reader.read_member(&mut archive, member) else { continue };
+            match log.outline().headline(&log).outcome {
+                Outcome::Failed => return Some(member),
+                outcome => read.push((outcome.urgency(), member)),
+            }
+        }
+        read.into_iter().min_by_key(|&(urgency, _)| urgency).map(|(_, member)| member)
     }
 
-    fn read(&mut self, mut text: Text, name: String, options: Options) -> Result<Loaded, Error> {
-        let mut log = Log::new(options);
+    fn read_member(&mut self, archive: impl Read + Seek, member: &Member) -> Result<Loaded, Error> {
+        let text = unpack::open_member(self.progress.wrap_read(archive), member, &self.options, unpack::decode)?;
+        self.read(text, member.name.clone())
+    }
+
+    fn read(&mut self, mut text: Text, name: String) -> Result<Loaded, Error> {
+        let mut log = Log::new(self.options.clone());
         let mut packer = self.packs.then(|| GzEncoder::new(Vec::new(), Compression::default()));
         let damage = self.pour(&mut text, &mut log, &mut packer).err();
         match log.finish() {

@@ -11,13 +11,12 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use arguments::{Arguments, Command, Input};
 use buildfold_core::Log;
 use buildfold_core::compare::{Build, Compared};
 use buildfold_core::share::job_summary;
 use clap::Parser;
-
-use arguments::{Arguments, Command, Input};
 
 fn main() -> ExitCode {
     match run(Arguments::parse()) {
@@ -39,14 +38,14 @@ fn run(arguments: Arguments) -> Result<()> {
     match arguments.command {
         None => {
             let log = arguments.log.context("no log was named")?;
-            export::open_in_browser(&Input { log, reading: arguments.reading, is_baseline: false }, &arguments.page)
+            export::open_in_browser(&Input { log, reading: arguments.reading, counterpart: None }, &arguments.page)
         }
         Some(Command::Summary { input, json, markdown }) => summary(&input, json, markdown),
         Some(Command::Text { input, phase }) => text(&input, phase.as_deref()),
         Some(Command::Html { input, output, no_script: true, .. }) => plain_page::write(&input, &output),
         Some(Command::Html { input, output, page, .. }) => export::write(&input, &page, &output),
         Some(Command::Compare { good, bad, json, reading }) => {
-            compare(good, &Input { log: bad, reading, is_baseline: false }, json)
+            compare(good, &Input { log: bad, reading, counterpart: None }, json)
         }
         Some(Command::Site { dir }) => site::write(&dir),
         Some(Command::Serve { port }) => site::serve(port),
@@ -64,8 +63,8 @@ fn summary(input: &Input, as_json: bool, as_markdown: bool) -> Result<()> {
 }
 
 fn compare(good: PathBuf, bad: &Input, as_json: bool) -> Result<()> {
-    ensure!(good != bad.log || good.as_os_str() != "-", "only one of the logs can come from standard input");
-    let logs = [input::load(&bad.baseline(good))?.log, input::load(bad)?.log];
+    let loaded = input::load(bad)?;
+    let logs = [input::load(&bad.baseline(good, &loaded.name)?)?.log, loaded.log];
     let outlines = logs.each_ref().map(Log::outline);
     let [good, bad] = [0, 1].map(|side| Build { log: &logs[side], outline: &outlines[side] });
     let comparison = Compared::new(good, bad).comparison;

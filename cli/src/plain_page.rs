@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use buildfold_core::Outline;
 use buildfold_core::summary::Summary;
 use buildfold_core::view::{Gutter, Header, LineRow, Part, Role, View};
-use buildfold_core::wording::counted;
+use buildfold_core::wording::{counted, problem_counts};
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text as text};
 
 use crate::arguments::Input;
@@ -91,10 +91,8 @@ fn phase(out: &mut impl Write, header: &Header) -> io::Result<()> {
         status.sign(),
         text(&header.path.concat())
     )?;
-    for (count, noun) in
-        [(header.errors, "error"), (header.warnings, "warning")].into_iter().filter(|(count, _)| *count > 0)
-    {
-        write!(out, " <span class=\"{noun}\">{}</span>", counted(count, noun))?;
+    for (noun, count) in problem_counts(header.errors, header.warnings) {
+        write!(out, " <span class=\"{noun}\">{count}</span>")?;
     }
     // A browser unfolds what holds the target of a link, which a summary is not part of.
     writeln!(out, " <span class=\"dim facts\">{}</span></summary><div id=\"phase={id}\"></div>", header.facts())

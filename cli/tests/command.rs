@@ -58,6 +58,21 @@ fn an_archive_gives_its_failed_log_unless_another_is_named() {
 }
 
 #[test]
+fn two_archives_are_compared_job_by_job() {
+    let archive = |texts: [&str; 2]| {
+        let mut archive = zip::ZipWriter::new(tempfile::NamedTempFile::new().unwrap());
+        for (name, text) in ["1_lint.txt", "2_build.txt"].into_iter().zip(texts) {
+            archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            archive.write_all(text.as_bytes()).unwrap();
+        }
+        archive.finish().unwrap()
+    };
+    let logs = [archive(["linting\n", "building\n"]), archive(["linting\n", "building\nmake: *** [all] Error 1\n"])];
+    let [good, bad] = logs.each_ref().map(|log| log.path().to_str().unwrap());
+    assert_eq!(parsed(&["compare", "--json", good, bad], "")["new_lines"], json!([[2, 2]]));
+}
+
+#[test]
 fn one_phase_is_printed_with_its_prefixes() {
     let text = printed(&["text", "--phase", "rpmbuild/prep", "../www/sample.log"], "");
     assert!(text.starts_with("[   17s] Executing(%prep)") && !text.contains("%build"), "{text}");

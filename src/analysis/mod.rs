@@ -8,6 +8,9 @@ mod tree;
 use std::ops::Range;
 
 pub use diagnostics::Diagnostic;
+use diagnostics::Diagnostics;
+use prefixes::Prefixes;
+use runs::Runs;
 pub use runs::{Facts, Failure, Pardon, Run};
 pub use tree::{Node, ROOT, Shape, Tree};
 
@@ -15,9 +18,6 @@ use crate::clock;
 use crate::matcher::{Entry, Fields, FormatId, FormatSet, Match, Matcher};
 use crate::rules::{Layer, Rule, Step, Verdict};
 use crate::store::{Reading, Tone};
-use diagnostics::Diagnostics;
-use prefixes::Prefixes;
-use runs::Runs;
 
 /// A shorter run of noise takes less room than the row that would fold it.
 const MIN_NOISE_LINES: u32 = 8;
@@ -99,6 +99,24 @@ impl Analysis {
             let next = if shares_line { number } else { number + 1 };
             self.apply(found, &matcher.fields(found, marker), number..next);
         }
+    }
+
+    /// About how much memory the findings take, or will take in an outline.
+    pub fn bytes(&self) -> usize {
+        const PHASE_BYTES: usize = 300;
+        const STRETCH_BYTES: usize = 40;
+        let Runs { all, failures, pardons, .. } = &self.runs;
+        let lists = [
+            size_of_val(&self.diagnostics.all[..]),
+            size_of_val(&self.commands[..]),
+            size_of_val(&self.moments[..]),
+            size_of_val(&all[..]),
+            size_of_val(&failures[..]),
+            size_of_val(&pardons[..]),
+            self.tree.nodes.len() * PHASE_BYTES,
+            (self.tree.segments.len() + self.noise.len()) * STRETCH_BYTES,
+        ];
+        lists.iter().sum()
     }
 
     #[inline(always)]

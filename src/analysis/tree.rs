@@ -3,13 +3,13 @@
 use foldhash::HashMap;
 
 use crate::matcher::FormatId;
-use crate::rules::{Activity, Steps};
+use crate::rules::{Activity, Step};
 use crate::wording::cut;
 
 /// Deeper phases become siblings.
-pub const MAX_DEPTH: u8 = 32;
+const MAX_DEPTH: u8 = 32;
 /// Later phases stay part of the one they would open in.
-pub const MAX_PHASES: usize = 1_000_000;
+const MAX_PHASES: usize = 1_000_000;
 /// Tools that run side by side would otherwise take turns for ever.
 const MAX_ACTIVITIES: u8 = 24;
 const MAX_STRAY_LINES: u32 = 6;
@@ -132,7 +132,12 @@ impl Tree {
     }
 
     pub fn begin(&mut self, format: FormatId, title: &str, from: u32) {
-        let parent = self.open_phases(format).next().unwrap_or_else(|| self.host(format));
+        // Where each end names its phase, one that begins again while it is open was broken off and started anew.
+        let has_nameless_end = format.get().rules.iter().any(|rule| matches!(rule.step, Some(Step::Ends(""))));
+        let parent = match self.find_pair(format, title).filter(|_| !has_nameless_end && !title.is_empty()) {
+            Some(broken_off) => self.nodes[broken_off].parent,
+            None => self.open_phases(format).next().unwrap_or_else(|| self.host(format)),
+        };
         let node = self.add(parent, title, format, Shape::Pair);
         self.move_to(node, from, None);
     }
@@ -235,10 +240,8 @@ impl Tree {
     /// Whether the phase's own format vouches for it.
     pub fn has_passed(&self, node: usize) -> bool {
         let node = &self.nodes[node];
-        match node.format.map(|format| format.get().steps) {
-            Some(Steps::Abort | Steps::Report) if node.is_over => !node.has_failed,
-            _ => node.has_passed && !node.has_failed,
-        }
+        let is_vouched_for = node.is_over && node.format.is_some_and(|format| format.get().vouches_for_steps);
+        (is_vouched_for || node.has_passed) && !node.has_failed
     }
 
     /// The open phases of `format` that a marker of its own can end, outermost first.

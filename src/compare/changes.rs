@@ -1,13 +1,12 @@
 //! Compares two inventories.
 
-use foldhash::HashSet;
 use std::cmp::Ordering;
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::gist;
 use super::inventory::{Inventory, Table, Values};
-
 use crate::order::Order;
 
 const TOOLCHAIN: &[&str] = &[
@@ -48,21 +47,27 @@ const TOOLCHAIN: &[&str] = &[
     "pip",
     "cython",
 ];
-/// Variables that a session sets anew each time.
+/// Words in the names of variables that each run sets anew.
 const PER_RUN: &[&str] = &[
     "PID",
+    "PPID",
+    "BASHPID",
     "SESSION",
     "INVOCATION",
     "RANDOM",
     "SECONDS",
-    "_ID",
+    "ID",
     "TIME",
+    "TIMESTAMP",
+    "DATETIME",
     "DATE",
     "HOSTNAME",
     "PWD",
+    "OLDPWD",
     "TMP",
-    "SSH_",
-    "SUDO_",
+    "TMPDIR",
+    "SSH",
+    "SUDO",
     "JOURNAL",
 ];
 
@@ -140,8 +145,11 @@ impl Pair<'_> {
         }
         for change in &mut changes {
             if let (Some(before), Some(after)) = (&change.before, &change.after) {
-                change.change =
-                    if version_order(before, after).is_lt() { Direction::Upgraded } else { Direction::Downgraded };
+                change.change = match version_order(before, after) {
+                    Ordering::Less => Direction::Upgraded,
+                    Ordering::Equal => Direction::Changed,
+                    Ordering::Greater => Direction::Downgraded,
+                };
             }
             let name = change.name.trim_start_matches("host-").to_lowercase();
             let is_tool = |tool: &&str| name.strip_prefix(tool).is_some_and(is_packaging_suffix);
@@ -152,7 +160,7 @@ impl Pair<'_> {
 
     pub fn environment(&self) -> Vec<Change> {
         let mut changes = self.differences(&self.good.variables, &self.bad.variables, is_same_setting);
-        changes.retain(|change| !PER_RUN.iter().any(|word| change.name.contains(word)));
+        changes.retain(|change| !change.name.split('_').any(|word| PER_RUN.contains(&word)));
         changes
     }
 
@@ -293,4 +301,14 @@ fn version_order(one: &str, other: &str) -> Ordering {
 fn versions_are_ordered_as_packagers_do() {
     let ascending = ["1.2~rc1-1", "1.2-1", "1.2-1+b1", "1.2.1-1", "1.10-1", "1:0.9-1"];
     assert!(ascending.windows(2).all(|pair| version_order(pair[0], pair[1]).is_lt()));
+}
+
+impl Rank {
+    /// Why the change stands out, in words.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::NearCause => "named near the cause",
+            Self::Toolchain => "toolchain",
+        }
+    }
 }

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use regex_automata::util::syntax;
 use regex_automata::{Anchored, Input, meta};
 
+use crate::formats::is_compiler_command;
 use crate::store::{Line, Tone};
-use crate::view::is_compiler_command;
 
 /// The flags of this many commands stand for those of all.
 const MAX_COMMANDS: u32 = 3000;
@@ -23,6 +23,12 @@ enum Finding {
     Check,
 }
 
+macro_rules! rpm_architecture {
+    () => {
+        "(x86_64|noarch|aarch64|i686|ppc64le|s390x|armv7hl|riscv64)"
+    };
+}
+
 /// Each pattern captures `name` and `value`, or else `list`.
 const PATTERNS: &[(Finding, &str)] = &[
     (Finding::Package, r"Setting up (?<name>[^\s:]+)(:\S+)? \((?<value>[^)\s]+)\)"),
@@ -30,16 +36,14 @@ const PATTERNS: &[(Finding, &str)] = &[
     (Finding::Package, r"\[\d+/\d+\] (cumulate|installing|keeping) (?<name>\S+)-(?<value>[^-\s]+-[^-\s]+)$"),
     (
         Finding::Package,
-        r" +(Installing|Upgrading|Updating) *: (\d+:)?(?<name>\S+)-(0:)?(?<value>[^-\s]+-[^-\s]+)\.(x86_64|noarch|aarch64|i686|ppc64le|s390x|armv7hl|riscv64) ",
+        concat!(
+            r" +(Installing|Upgrading|Updating) *: (\d+:)?(?<name>\S+)-(0:)?(?<value>[^-\s]+-[^-\s]+)\.",
+            rpm_architecture!(),
+            r" "
+        ),
     ),
-    (
-        Finding::Package,
-        r" ?(?<name>[\w.+-]+) +(x86_64|noarch|aarch64|i686|ppc64le|s390x|armv7hl|riscv64) +(0:)?(?<value>\d\S*-\S+) +\S",
-    ),
-    (
-        Finding::Package,
-        r"(?<name>[\w.+-]+)-(?<value>\d[^-\s]*-[^-\s]+)\.(x86_64|noarch|aarch64|i686|ppc64le|s390x|armv7hl|riscv64)( \d|$)",
-    ),
+    (Finding::Package, concat!(r" ?(?<name>[\w.+-]+) +", rpm_architecture!(), r" +(0:)?(?<value>\d\S*-\S+) +\S")),
+    (Finding::Package, concat!(r"(?<name>[\w.+-]+)-(?<value>\d[^-\s]*-[^-\s]+)\.", rpm_architecture!(), r"( \d|$)")),
     (Finding::Package, r">>> (?<name>[a-z0-9]\S*) (?<value>\S+) (Extracting|Configuring|Building|Syncing)"),
     (Finding::Package, r"NOTE: recipe (?<name>\S+)-(?<value>[^-\s]+-r[\d.]+): task \w+: Started"),
     (Finding::Package, r">>> Emerging (binary )?\(\d+ of \d+\) (?<name>\S+?)-(?<value>\d[^\s:]*)"),

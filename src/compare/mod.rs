@@ -8,17 +8,16 @@ mod phases;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
-use serde::{Deserialize, Serialize};
-
 pub use changes::{Change, Direction, Rank};
+use foldhash::{HashMap, HashSet};
+use inventory::Inventory;
 pub use phases::{Beside, PhasePair, Standing};
+use serde::{Deserialize, Serialize};
 
 use crate::log::Log;
 use crate::outline::Outline;
 use crate::store::{Line, Tone};
 use crate::summary::Outcome;
-use inventory::Inventory;
 
 /// What `buildfold compare --json` prints.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -29,6 +29,18 @@ pub struct PhasePair {
     pub not_reached: bool,
 }
 
+impl PhasePair {
+    /// How many phases it is in.
+    pub fn depth(&self) -> usize {
+        self.id.matches('/').count()
+    }
+
+    /// Whether either build has trouble or warnings of its own in it.
+    pub fn is_notable(&self) -> bool {
+        self.before.iter().chain(&self.after).any(|side| side.own_warnings > 0 || side.status != Outcome::Succeeded)
+    }
+}
+
 /// How a phase went in one build.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {

@@ -70,6 +70,8 @@ mod tools {
     pub mod shell;
 }
 
+pub use languages::c::is_compiler_command;
+
 use crate::rules::Format;
 
 /// Where rules of two formats match one line, the earlier format wins. So wrappers come first, and catch-alls last.

@@ -12,8 +12,8 @@ const REACH: usize = 8;
 /// Holds the last few lines back, as a cut can fall inside an escape sequence or a character.
 #[derive(Default)]
 pub struct Joiner {
-    /// `None` stands for a line that was joined to an earlier one.
-    held: VecDeque<Option<Vec<u8>>>,
+    /// Each with the number of lines after it that were joined to earlier ones.
+    held: VecDeque<(Vec<u8>, u32)>,
     ready: Vec<u8>,
 }
 
@@ -22,17 +22,17 @@ impl Joiner {
     pub fn push(&mut self, lines: &[u8], sink: &mut dyn FnMut(Piece)) {
         for line in lines.split_inclusive(|&byte| byte == b'\n') {
             let continued = gitlab_stream(line).filter(|&(_, continues)| continues).and_then(|(stream, _)| {
-                let mut earlier = self.held.iter_mut().rev().flatten();
+                let mut earlier = self.held.iter_mut().rev().map(|(held, _)| held);
                 earlier.find(|held| gitlab_stream(held).is_some_and(|(other, _)| other == stream))
             });
             match continued.filter(|start| start.len() < MAX_LINE_BYTES / 2) {
                 Some(start) => {
                     start.pop();
                     start.extend_from_slice(&line[GITLAB_PREFIX_LENGTH..]);
-                    self.held.push_back(None);
+                    self.held.back_mut().expect("the start is held").1 += 1;
                 }
                 None => {
-                    self.held.push_back(Some(line.to_vec()));
+                    self.held.push_back((line.to_vec(), 0));
                     self.release(REACH, sink);
                 }
             }
@@ -46,13 +46,13 @@ impl Joiner {
     }
 
     fn release(&mut self, kept: usize, sink: &mut dyn FnMut(Piece)) {
-        while self.held.len() > kept {
-            match self.held.pop_front().flatten() {
-                Some(line) => self.ready.extend_from_slice(&line),
-                None => {
-                    self.hand_on(sink);
-                    sink(Piece::Joined);
-                }
+        while self.held.len() > kept
+            && let Some((line, joined)) = self.held.pop_front()
+        {
+            self.ready.extend_from_slice(&line);
+            for _ in 0..joined {
+                self.hand_on(sink);
+                sink(Piece::Joined);
             }
         }
     }

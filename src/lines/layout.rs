@@ -1,7 +1,6 @@
 //! Tells from the start of a stream whether its line feeds can be trusted.
 
 use foldhash::HashSet;
-
 use memchr::memchr;
 use serde::{Deserialize, Serialize};
 

@@ -4,13 +4,13 @@ mod continued;
 mod layout;
 mod recovery;
 
+use continued::Joiner;
+pub use layout::LineBreaks;
 use memchr::{memchr, memrchr};
+use recovery::Recovery;
 
 use crate::clock;
 use crate::error::{Error, MAX_LINE_BYTES};
-use continued::Joiner;
-pub use layout::LineBreaks;
-use recovery::Recovery;
 
 /// What the splitter hands on.
 pub enum Piece<'a> {

@@ -4,7 +4,6 @@
 //! with their rules beside them, because lines are short and asking the library at each match would double the cost.
 
 use foldhash::HashMap;
-
 use regex_automata::hybrid::LazyStateID;
 use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson::{self, WhichCaptures};
@@ -13,7 +12,6 @@ use regex_automata::{Anchored, MatchKind};
 use regex_syntax::hir::Hir;
 
 use super::{MAX_MATCH_BYTES, RuleId};
-
 use crate::order::Order;
 
 /// With more states than this the table starts afresh.

@@ -8,6 +8,7 @@ mod padded;
 use std::cell::{OnceCell, RefCell};
 use std::sync::LazyLock;
 
+use automaton::Automaton;
 use regex_automata::util::captures::Captures;
 use regex_automata::{Anchored, Input, meta};
 use regex_syntax::hir::Hir;
@@ -15,7 +16,6 @@ use regex_syntax::hir::Hir;
 use crate::formats::FORMATS;
 use crate::rules::{Format, Head, Rule, Weight};
 use crate::store::Tone;
-use automaton::Automaton;
 
 /// Rules see this much of a line, or of a clause.
 pub const MAX_MATCH_BYTES: usize = 2048;
@@ -207,6 +207,10 @@ impl RuleId {
 
     pub fn rule(self) -> &'static Rule {
         self.entry().rule
+    }
+
+    pub fn format(self) -> &'static Format {
+        self.entry().format.get()
     }
 }
 

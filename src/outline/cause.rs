@@ -1,7 +1,8 @@
 //! Names the cause of a failure, with the trail that leads from it to the verdict.
 
-use foldhash::HashSet;
 use std::ops::Range;
+
+use foldhash::HashSet;
 
 use super::scene::{Scene, Surveyor, is_output};
 use super::suspects::{self, Evidence, Suspect};
@@ -12,7 +13,7 @@ use crate::store::{Line, Tone};
 use crate::summary::{Cause, Outcome, Quote, Reason};
 use crate::wording::cut;
 
-const MAX_TEXT_CHARS: usize = 2000;
+pub const MAX_TEXT_CHARS: usize = 2000;
 const MAX_QUOTE_CHARS: usize = 300;
 const MAX_CHAIN: usize = 6;
 const MAX_INDEPENDENT: usize = 10;

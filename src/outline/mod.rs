@@ -2,29 +2,31 @@
 
 mod cause;
 mod phases;
+mod problems;
 mod scene;
+mod status;
 mod subject;
 mod suspects;
 pub(crate) mod timing;
 mod verdict;
 
-use foldhash::HashSet;
 use std::ops::Range;
 
-use crate::analysis::{Analysis, Diagnostic, Failure, ROOT, Shape, Tree};
+pub(crate) use phases::{Content, Phase, Phases};
+pub(crate) use problems::Problem;
+use problems::{count_problems, counted};
+use scene::Surveyor;
+use status::set_statuses;
+use timing::{Timing, set_durations};
+use verdict::Judgement;
+
+use crate::analysis::{Analysis, ROOT, Tree};
 use crate::log::{Log, Options};
 use crate::order::Order;
-use crate::rules::{Kind, Layer, Steps, Weight};
+use crate::rules::Kind;
 use crate::store::Store;
 use crate::summary::{self, Cause, Outcome, Reason, Summary};
 use crate::wording::cut;
-pub(crate) use phases::{Content, Phase, Phases};
-use scene::Surveyor;
-use timing::Timing;
-use verdict::Judgement;
-
-/// A recap repeats what was printed shortly before it.
-const RECAP_REACH: usize = 5000;
 
 /// Everything that is concluded about a log.
 pub struct Outline {
@@ -34,15 +36,6 @@ pub struct Outline {
     /// The errors and warnings that count, in order.
     pub(crate) problems: Vec<Problem>,
     pub(crate) timing: Timing,
-}
-
-/// An error or a warning that counts.
-#[derive(Clone, Copy)]
-pub(crate) struct Problem {
-    pub first: u32,
-    pub line: u32,
-    pub last: u32,
-    pub is_error: bool,
 }
 
 impl Outline {
@@ -122,7 +115,7 @@ impl Outline {
                 last_line,
                 kind,
                 phase: None,
-                text: cut(&text, 2000),
+                text: cut(&text, cause::MAX_TEXT_CHARS),
                 reason: Reason::Shared,
                 command: None,
                 chain: Vec::new(),
@@ -198,117 +191,4 @@ impl Outline {
 
 pub(crate) fn seconds(millis: i64) -> f64 {
     millis as f64 / 1000.0
-}
-
-/// The problems that count, and the errors among them.
-#[inline(never)]
-fn counted(
-    analysis: &Analysis,
-    phases: &Phases,
-    judgement: &Judgement,
-    store: &Store,
-    hidden: &[Range<u32>],
-) -> (Vec<Problem>, Vec<Diagnostic>) {
-    let all = &analysis.diagnostics.all;
-    let mut hidden = hidden.iter().peekable();
-    let line_count = store.line_count();
-    let wording = |diagnostic: &Diagnostic| store.line(diagnostic.line).message().trim().to_owned();
-    let (mut seen, mut seen_up_to) = (HashSet::default(), 0);
-    let (mut problems, mut errors) = (Vec::with_capacity(all.len()), Vec::new());
-    for (index, diagnostic) in all.iter().enumerate() {
-        let (&Diagnostic { first, line, last, .. }, weight) = (diagnostic, diagnostic.weight());
-        while hidden.next_if(|lines| lines.end <= line).is_some() {}
-        if weight == Weight::Hint || line > line_count || hidden.peek().is_some_and(|lines| lines.start <= line) {
-            continue;
-        }
-        if diagnostic.is_in_recap {
-            seen.extend(all[seen_up_to.max(index.saturating_sub(RECAP_REACH))..index].iter().map(wording));
-            seen_up_to = index;
-            if seen.contains(&wording(diagnostic)) {
-                continue;
-            }
-        }
-        let is_error = weight > Weight::Warning;
-        if is_error && judgement.forgives(phases, line, phases.at(line), weight == Weight::Certain) {
-            continue;
-        }
-        errors.extend(is_error.then_some(*diagnostic));
-        problems.push(Problem { first, line, last, is_error });
-    }
-    // Beside a definite error, a line that only calls itself one is its echo, or a test's chatter.
-    let certain: HashSet<_> =
-        errors.iter().filter(|error| error.weight() == Weight::Certain).map(|error| phases.at(error.line)).collect();
-    let echoes: Vec<_> = errors
-        .extract_if(.., |error| error.weight() < Weight::Certain && certain.contains(&phases.at(error.line)))
-        .collect();
-    problems
-        .retain(|problem| !problem.is_error || echoes.binary_search_by_key(&problem.line, |echo| echo.line).is_err());
-    (problems, errors)
-}
-
-#[inline(never)]
-fn count_problems(phases: &mut Phases, problems: &[Problem]) {
-    let mut segment = 0;
-    for problem in problems {
-        while phases.segments.get(segment + 1).is_some_and(|&(start, _)| start <= problem.line) {
-            segment += 1;
-        }
-        let phase = &mut phases.all[phases.segments[segment].1];
-        *(if problem.is_error { &mut phase.errors } else { &mut phase.warnings }) += 1;
-    }
-    for index in (1..phases.all.len()).rev() {
-        let Phase { parent, errors, warnings, .. } = phases.all[index];
-        phases.all[parent].errors += errors;
-        phases.all[parent].warnings += warnings;
-    }
-}
-
-#[inline(never)]
-fn set_statuses(phases: &mut Phases, analysis: &Analysis, judgement: &Judgement, failed_lines: &[u32]) {
-    let nodes = &analysis.tree.nodes;
-    let line_count = phases.all[ROOT].last_line();
-    for index in (1..phases.all.len()).rev() {
-        let (phase, node) = (&phases.all[index], &nodes[index]);
-        let has_ended = match node.shape {
-            Shape::Task => {
-                !phase.children.is_empty()
-                    && phase.children.iter().all(|&child| phases.all[child].status == Outcome::Succeeded)
-            }
-            _ => phase.last_line() < line_count || node.is_over,
-        };
-        let is_closing_word = node.is_aside && judgement.outcome == Outcome::Failed;
-        if node.has_failed && judgement.outcome == Outcome::Succeeded {
-            phases.all[index].status = Outcome::Failed;
-        } else if judgement.outcome == Outcome::Succeeded
-            || judgement.passed[index]
-            || is_closing_word
-            || (has_ended && phase.errors == 0)
-        {
-            phases.all[index].status = Outcome::Succeeded;
-        }
-    }
-    // A verdict at the end of a job, or one that names its package, falls in whatever phase is last; it marks none.
-    let is_own_report = |failure: &&&Failure| {
-        let format = failure.rule.entry().format.get();
-        format.layer == Layer::Tool || (format.steps != Steps::Silent && failure.target.is_none())
-    };
-    let reported = judgement.standing.iter().filter(is_own_report).map(|failure| failure.phase);
-    let explained = failed_lines.iter().filter(|_| judgement.outcome == Outcome::Failed).map(|&line| phases.at(line));
-    let failed: HashSet<_> = reported.filter(|&phase| !nodes[phase].is_aside).chain(explained).collect();
-    for phase in failed.into_iter().flat_map(|phase| analysis.tree.lineage(phase)) {
-        phases.all[phase].status = Outcome::Failed;
-    }
-}
-
-#[inline(never)]
-fn set_durations(phases: &mut Phases, analysis: &Analysis, timing: &Timing, store: &Store) {
-    for (phase, node) in phases.all.iter_mut().zip(&analysis.tree.nodes).filter(|(phase, _)| !phase.ranges.is_empty()) {
-        let has_end_marker = node.shape == Shape::Task || (node.shape == Shape::Pair && node.is_over);
-        phase.millis = node.took_millis.or_else(|| {
-            timing::between(
-                timing.start_of(store, phase.first_line())?,
-                timing.end_of(store, phase.last_line(), has_end_marker)?,
-            )
-        });
-    }
 }

@@ -1,7 +1,8 @@
 //! Gives each phase its lines and its id.
 
-use foldhash::HashMap;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use crate::analysis::{Node, ROOT, Shape, Tree};
 use crate::rules::Activity;
@@ -69,9 +70,8 @@ impl Phases {
                 append(&mut all[phase].ranges, start..end);
             }
         }
-        let mut repeats = HashMap::default();
         for parent in 0..all.len() {
-            repeats.clear();
+            let mut repeats = HashMap::default();
             for child in all[parent].children.clone() {
                 let mut name = slug(&tree.nodes[child]);
                 while let Some(count) = repeats.get_mut(&name) {
@@ -88,6 +88,11 @@ impl Phases {
     /// The innermost phase around a line.
     pub fn at(&self, line: u32) -> usize {
         self.segments[self.segment_at(line)].1
+    }
+
+    /// The innermost phase around two lines.
+    pub fn around(&self, first: u32, last: u32) -> usize {
+        self.lineage(self.at(first)).find(|&phase| self.contains(phase, self.at(last))).unwrap_or(ROOT)
     }
 
     pub fn segment_at(&self, line: u32) -> usize {

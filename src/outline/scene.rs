@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::phases::Phases;
 use crate::analysis::{Analysis, Failure, ROOT, Shape};
-use crate::rules::{Kind, Layer, Steps};
+use crate::rules::{Kind, Layer};
 use crate::store::{Line, Store, Tone};
 
 /// How many stretches of clean-up and chatter may stand between a failure and its verdict.
@@ -46,13 +46,12 @@ impl Surveyor<'_> {
     /// The failure that ended the build: the first that the script did not simply go on from.
     pub fn decisive(&self, standing: &[&Failure]) -> usize {
         let is_superseded = |pair: &[&Failure]| {
-            pair[0].rule.entry().format.get().layer == Layer::Tool
+            pair[0].rule.format().layer == Layer::Tool
                 && self.phases.lineage(pair[0].phase).all(|phase| self.analysis.tree.nodes[phase].shape != Shape::Task)
                 && self.last_command(pair[0].line..pair[1].line).is_some()
         };
         // All of a chain is superseded when its last link is.
-        let tools =
-            standing.iter().take_while(|failure| failure.rule.entry().format.get().layer == Layer::Tool).count();
+        let tools = standing.iter().take_while(|failure| failure.rule.format().layer == Layer::Tool).count();
         let mut pairs = standing.windows(2).take(tools);
         pairs.rposition(is_superseded).map_or(0, |index| index + 1)
     }
@@ -67,16 +66,15 @@ impl Surveyor<'_> {
         let is_last_word =
             |other: &&&Failure| other.rule.rule().weight.is_none() || other.rule.rule().kind != Kind::Other;
         let last = same_phase.clone().find(is_last_word).or(same_phase.last()).unwrap_or(failure);
-        let format = failure.rule.entry().format.get();
-        let is_late = format.layer > Layer::Tool && format.steps == Steps::Silent;
+        let format = failure.rule.format();
+        let is_late = format.layer > Layer::Tool && !format.vouches_for_steps;
         let mut scene = self.scene_before(last.line + u32::from(last.rule.rule().weight.is_some()), is_late);
         if let Some(diagnostic) =
             self.analysis.diagnostics.all.iter().rev().find(|diagnostic| diagnostic.first <= last.line)
         {
             scene.lines.end = scene.lines.end.max(diagnostic.line.min(diagnostic.last) + 1);
         }
-        let mut by_wrappers =
-            standing.iter().take(8).filter(|failure| failure.rule.entry().format.get().layer > Layer::Tool);
+        let mut by_wrappers = standing.iter().take(8).filter(|failure| failure.rule.format().layer > Layer::Tool);
         let named = by_wrappers.find_map(|failure| self.phase_named(failure.target.as_deref()?, failure.line));
         if let Some(phase) = named.filter(|&phase| !self.phases.contains(phase, scene.phase)) {
             let end = self.phases.all[phase].last_line().min(failure.line) + 1;
@@ -93,7 +91,7 @@ impl Surveyor<'_> {
     /// The first may then have been allowed to fail.
     pub fn after_recovery(&self, standing: &[&Failure], passed: &[bool]) -> Option<usize> {
         const MIN_PASSED_STEPS: usize = 2;
-        let by_service = |failure: &&Failure| failure.rule.entry().format.get().layer == Layer::Service;
+        let by_service = |failure: &&Failure| failure.rule.format().layer == Layer::Service;
         let report = standing.iter().position(by_service)?;
         let (line, step) = (standing[report].line, standing[report].phase);
         let next =

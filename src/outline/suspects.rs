@@ -54,12 +54,17 @@ enum Place {
 
 /// All suspects, the likeliest first.
 pub fn rank(surveyor: &Surveyor, judgement: &Judgement, scene: &Scene) -> Vec<Suspect> {
+    const EDGE_ERRORS: usize = 50_000;
     let diagnostics =
         surveyor.analysis.diagnostics.all.iter().take_while(|diagnostic| diagnostic.first < scene.lines.end);
-    let mut suspects: Vec<_> = diagnostics
-        .filter(|diagnostic| diagnostic.weight() > Weight::Warning)
-        .map(|diagnostic| from_diagnostic(surveyor, judgement, scene, diagnostic))
-        .collect();
+    let errors = diagnostics.filter(|diagnostic| diagnostic.weight() > Weight::Warning);
+    // Of millions, the cause is among the first of the log or of the failing command, or among the last.
+    let (count, own) =
+        (errors.clone().count(), errors.clone().take_while(|error| error.line < scene.lines.start).count());
+    let is_kept =
+        |index: usize| index < EDGE_ERRORS || index.abs_diff(own) < EDGE_ERRORS || count - index <= EDGE_ERRORS;
+    let kept = errors.enumerate().filter(|&(index, _)| is_kept(index));
+    let mut suspects: Vec<_> = kept.map(|(_, error)| from_diagnostic(surveyor, judgement, scene, error)).collect();
     let unruled = from_tail(surveyor, scene, &suspects);
     suspects.extend(unruled);
     suspects.order_by_key(|suspect| suspect.line);

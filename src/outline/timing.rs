@@ -1,6 +1,7 @@
 //! When lines were printed, and how long phases took.
 
-use crate::analysis::Analysis;
+use super::phases::Phases;
+use crate::analysis::{Analysis, Shape};
 use crate::clock::{self, DAY_MILLIS};
 use crate::store::{Line, Store};
 
@@ -59,6 +60,19 @@ impl Timing {
     /// The time that the log starts at, by its lines or its markers.
     pub fn origin(&self) -> Option<i64> {
         self.start.or(self.moments.first().map(|&(_, millis)| millis))
+    }
+}
+
+#[inline(never)]
+pub fn set_durations(phases: &mut Phases, analysis: &Analysis, timing: &Timing, store: &Store) {
+    for (phase, node) in phases.all.iter_mut().zip(&analysis.tree.nodes).filter(|(phase, _)| !phase.ranges.is_empty()) {
+        let has_end_marker = node.shape == Shape::Task || (node.shape == Shape::Pair && node.is_over);
+        phase.millis = node.took_millis.or_else(|| {
+            between(
+                timing.start_of(store, phase.first_line())?,
+                timing.end_of(store, phase.last_line(), has_end_marker)?,
+            )
+        });
     }
 }
 

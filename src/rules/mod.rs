@@ -13,16 +13,17 @@ mod rule;
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 pub use rule::{Rule, clause, line};
+use serde::{Deserialize, Serialize};
 
 /// A build system, CI service or tool.
 pub struct Format {
     /// As the summary lists it. Empty for rules that belong to no one program.
     pub name: &'static str,
     pub layer: Layer,
-    pub steps: Steps,
+    /// Whether going on to its next phase shows that the last passed, unless it said otherwise there. If not, it goes
+    /// on after a failure and gives its verdict at the end.
+    pub vouches_for_steps: bool,
     /// Whether each of its phases does one thing, so that runs of tools inside need no phases of their own.
     pub has_plain_steps: bool,
     /// Finds the prefix that it puts on other programs' lines. Tried once the format is recognised.
@@ -41,7 +42,7 @@ impl Format {
     pub const TOOL: Self = Self {
         name: "",
         layer: Layer::Tool,
-        steps: Steps::Silent,
+        vouches_for_steps: false,
         has_plain_steps: false,
         tag: None,
         tag_openings: b"",
@@ -49,7 +50,7 @@ impl Format {
         work_folder: None,
         rules: &[],
     };
-    pub const PACKAGER: Self = Self { layer: Layer::Packager, steps: Steps::Abort, ..Self::TOOL };
+    pub const PACKAGER: Self = Self { layer: Layer::Packager, vouches_for_steps: true, ..Self::TOOL };
     pub const BUILDER: Self = Self { layer: Layer::Builder, ..Self::TOOL };
     pub const SERVICE: Self = Self { layer: Layer::Service, ..Self::TOOL };
 }
@@ -67,17 +68,6 @@ pub enum Layer {
     Builder,
     /// A CI service.
     Service,
-}
-
-/// What it proves when a format moves from one phase to the next.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Steps {
-    /// Nothing: it goes on after a failure and gives its verdict at the end.
-    Silent,
-    /// That the phase passed, unless the format said otherwise in it.
-    Report,
-    /// That the phase passed, for it stops at the first failure.
-    Abort,
 }
 
 pub type FindTag = fn(&[u8]) -> Option<Tag>;

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use super::mask::Masker;
-use super::{Section, quote};
+use super::section::{Section, quote};
 use crate::log::Log;
 use crate::outline::Outline;
 use crate::summary::{Outcome, Phase, Reason};
-use crate::wording::{counted, cut, duration, grouped};
+use crate::wording::{cut, duration, grouped, problem_counts};
 
 const MAX_QUOTED_LINES: usize = 60;
 const MAX_LINE_BYTES: usize = 400;
@@ -61,14 +61,8 @@ impl Writer {
         for phase in phases.iter().filter(|phase| !is_crowded || phase.status != Outcome::Succeeded) {
             let Some(left) = room.checked_sub(1) else { return };
             *room = left;
-            let counts = [(phase.errors, "error"), (phase.warnings, "warning")]
-                .map(|(count, noun)| (count > 0).then(|| counted(count, noun)));
-            let facts: String = counts
-                .into_iter()
-                .chain([phase.seconds.map(duration)])
-                .flatten()
-                .map(|fact| format!(" · {fact}"))
-                .collect();
+            let counts = problem_counts(phase.errors, phase.warnings).map(|(_, count)| count);
+            let facts: String = counts.chain(phase.seconds.map(duration)).map(|fact| format!(" · {fact}")).collect();
             let title = self.code(&phase.title);
             writeln!(self.text, "{}- {} {title}{facts}", "  ".repeat(depth), phase.status.sign()).ok();
             if depth == 0 || phase.status != Outcome::Succeeded {

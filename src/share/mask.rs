@@ -9,6 +9,8 @@ use crate::order::Order;
 use crate::pattern;
 
 pub const MASK: &str = "[masked]";
+/// A private key, with its headers and blank lines, is no longer than this.
+pub const MAX_KEY_LINES: u32 = 150;
 
 /// In each, the group named `s` is the secret.
 const PATTERNS: &[&str] = &[
@@ -40,7 +42,8 @@ const PATTERNS: &[&str] = &[
 /// Follows a text line by line, as a private key takes several.
 #[derive(Default)]
 pub struct Masker {
-    is_in_key: bool,
+    /// How many more lines may belong to a private key that has begun.
+    key_lines_left: u32,
     /// How many secrets it has found.
     pub found: u32,
 }
@@ -50,9 +53,10 @@ impl Masker {
     pub fn secrets(&mut self, line: &str) -> Vec<Range<usize>> {
         static REGEXES: LazyLock<Vec<Regex>> =
             LazyLock::new(|| PATTERNS.iter().map(|source| pattern::ascii(source)).collect());
-        let is_key_row = self.is_in_key && !line.contains("-----") && !line.trim().is_empty();
-        self.is_in_key =
-            is_key_row || (line.contains("PRIVATE KEY") && line.contains("-----BEGIN") && !line.contains("-----END"));
+        let is_in_key = self.key_lines_left > 0 && !line.contains("-----");
+        let is_key_row = is_in_key && !line.trim().is_empty();
+        let begins_key = line.contains("PRIVATE KEY") && line.contains("-----BEGIN") && !line.contains("-----END");
+        self.key_lines_left = if is_in_key { self.key_lines_left - 1 } else { u32::from(begins_key) * MAX_KEY_LINES };
         let captures = REGEXES.iter().flat_map(|regex| regex.captures_iter(line.as_bytes()));
         let mut ranges: Vec<_> = captures.filter_map(|found| Some(found.name("s")?.range())).collect();
         ranges.extend(is_key_row.then_some(0..line.len()));

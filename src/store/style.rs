@@ -33,11 +33,16 @@ pub struct StyleId(pub u32);
 pub struct Palette {
     styles: Vec<Style>,
     ids: HashMap<Style, StyleId>,
+    link_bytes: usize,
 }
 
 impl Default for Palette {
     fn default() -> Self {
-        Self { styles: vec![Style::default()], ids: HashMap::from_iter([(Style::default(), StyleId::default())]) }
+        Self {
+            styles: vec![Style::default()],
+            ids: HashMap::from_iter([(Style::default(), StyleId::default())]),
+            link_bytes: 0,
+        }
     }
 }
 
@@ -46,8 +51,14 @@ impl Palette {
         &self.styles[id.0 as usize]
     }
 
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        3 * size_of_val(&self.styles[..]) + self.link_bytes
+    }
+
     pub fn intern(&mut self, style: Style) -> StyleId {
         *self.ids.entry(style).or_insert_with_key(|style| {
+            self.link_bytes += style.link.as_deref().map_or(0, str::len);
             self.styles.push(style.clone());
             StyleId(self.styles.len() as u32 - 1)
         })

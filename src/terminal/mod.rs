@@ -4,17 +4,18 @@ mod escape;
 mod marker;
 mod screen;
 
+use escape::{ESC, Effect, Motion, Pen};
 use memchr::{memchr, memrchr};
+use screen::Screen;
 
 use crate::store::{Block, Palette, Store};
 use crate::{clock, scan};
-use escape::{ESC, Effect, Motion, Pen};
-use screen::Screen;
 
 const BACKSPACE: u8 = 0x08;
 /// A service prints its first marker within this many bytes. Later ones are looked for only once one was seen,
 /// or on lines with the carriage return that hides them.
 const MARKER_WINDOW: u64 = 256 << 10;
+const MAX_REACH: usize = 1 << 20;
 
 /// Something about a line that is not in its text.
 pub enum Aside {
@@ -32,6 +33,8 @@ pub struct Painter {
     has_markers: bool,
     /// How many bytes from here on are known to hold no marker.
     marker_free: usize,
+    /// How much the quick path copies ahead. It starts small after a line that moved the cursor, as more may follow.
+    reach: usize,
     /// By line number, for whoever indexes the painted lines.
     pub asides: Vec<(u32, Aside)>,
 }
@@ -67,6 +70,9 @@ impl Painter {
             self.marker_free = marker.map_or(text.len(), |marker| line_start(text, marker.start));
         }
         let text = &text[..self.marker_free];
+        let end = text.get(self.reach..).and_then(|rest| memchr(b'\n', rest));
+        let text = &text[..end.map_or(text.len(), |end| self.reach + end + 1)];
+        self.reach = MAX_REACH.min(4 * (self.reach + text.len()));
         store.reserve(text.len());
         let (block, palette) = store.open_block();
         let (first_style, first_offset) = (self.pen.style, block.text.len());
@@ -77,6 +83,7 @@ impl Painter {
         if at == text.len() {
             return at;
         }
+        self.reach = 0;
         // The screen takes the interrupted line from its start.
         let restart = line_start(text, at);
         block.truncate(first_offset + line_start(&block.text[first_offset..], block.text.len() - first_offset));
@@ -131,7 +138,7 @@ impl Painter {
         let line = &text[..=memchr(b'\n', text.as_bytes()).expect("only whole lines are painted")];
         let mut rest = line.trim_start_matches('\u{FEFF}');
         let margin = clock::find(rest.as_bytes()).map_or(0, |prefix| prefix.length);
-        self.screen.begin_line(&rest[..margin], store);
+        self.screen.begin_line(&rest[..margin], self.bytes_read, store);
         let number = self.screen.number();
         rest = &rest[margin..];
         while rest != "\n" {

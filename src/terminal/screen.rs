@@ -11,6 +11,11 @@ const REACH: u32 = 1000;
 const MAX_ROWS: usize = 200;
 /// A longer line has scrolled out of any terminal's reach.
 const MAX_REPAINTED_BYTES: usize = 4096;
+/// Short sequences could have the same rows taken back without end, so in all they may take this much, and
+/// `REPAINT_RATIO` times what has been read.
+const REPAINT_BYTES: u64 = 32 << 20;
+const REPAINT_RATIO: u64 = 4;
+const MIN_ROW_BYTES: usize = 16;
 /// How far past a row's text the cursor can go.
 const WIDTH: usize = 400;
 
@@ -25,6 +30,8 @@ pub struct Screen {
     margin: String,
     /// A row, counted from the bottom, and a column.
     saved: (usize, usize),
+    repainted_bytes: u64,
+    may_repaint: bool,
 }
 
 #[derive(Default)]
@@ -47,7 +54,8 @@ impl Screen {
         self.number
     }
 
-    pub fn begin_line(&mut self, margin: &str, store: &Store) {
+    pub fn begin_line(&mut self, margin: &str, bytes_read: u64, store: &Store) {
+        self.may_repaint = self.repainted_bytes < REPAINT_BYTES + REPAINT_RATIO * bytes_read;
         margin.clone_into(&mut self.margin);
         if self.is_busy() {
             self.number += 1;
@@ -121,13 +129,14 @@ impl Screen {
 
     /// Moves up, taking stored lines back onto the screen as needed.
     fn up(&mut self, rows: usize, store: &mut Store) {
-        while self.row < rows && self.rows.len() < MAX_ROWS {
+        while self.may_repaint && self.row < rows && self.rows.len() < MAX_ROWS {
             let reachable = self.number.saturating_sub(REACH)..store.line_count() + 1;
             let above = store.lines(reachable).next_back();
             let Some(row) = above.filter(|line| line.text().len() <= MAX_REPAINTED_BYTES).map(Row::from) else { break };
             while store.line_count() >= row.writer {
                 store.pop();
             }
+            self.repainted_bytes += (row.cells.len().max(MIN_ROW_BYTES)) as u64;
             self.rows.push_front(row);
             self.row += 1;
         }

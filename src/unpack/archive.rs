@@ -1,9 +1,9 @@
 //! Lists the logs in a zip archive.
 
-use foldhash::HashSet;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 
 use flate2::bufread::DeflateDecoder;
+use foldhash::HashSet;
 use zip::{CompressionMethod, ZipArchive};
 
 use crate::error::{Error, MAX_BYTES, MAX_MEMBERS};

@@ -1,15 +1,21 @@
 //! Takes a log out of a saved web page: the text of its `<pre>` elements, or of the whole page if it has none.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::io::{self, Read};
+use std::rc::Rc;
 
 use html5gum::{DefaultEmitter, IoReader, Token, Tokenizer};
+
+use crate::error::{Error, MAX_PAGE_BYTES};
 
 const UNSHOWN: &[&[u8]] = &[b"script", b"style", b"title", b"template", b"noscript"];
 const BLOCKS: &[&[u8]] = &[b"div", b"p", b"tr", b"li", b"pre", b"h1", b"h2", b"h3", b"h4"];
 
 pub struct PageText<R: Read> {
-    tokens: Tokenizer<IoReader<R>>,
+    tokens: Tokenizer<IoReader<Page<R>>>,
+    /// Reported after the text.
+    fault: Rc<Cell<Option<io::Error>>>,
     ready: VecDeque<u8>,
     /// The text outside any `<pre>`, until one is seen.
     outside: Option<VecDeque<u8>>,
@@ -23,7 +29,9 @@ impl<R: Read> PageText<R> {
     pub fn new(page: R) -> Self {
         let mut emitter = DefaultEmitter::default();
         emitter.naively_switch_states(true);
+        let page = Page { bytes: page.take(MAX_PAGE_BYTES), fault: Rc::default() };
         Self {
+            fault: Rc::clone(&page.fault),
             tokens: Tokenizer::new_with_emitter(IoReader::new(page), emitter),
             ready: VecDeque::new(),
             outside: Some(VecDeque::new()),
@@ -79,10 +87,27 @@ impl<R: Read> Read for PageText<R> {
                 Some(token) => self.take(token?),
                 None => {
                     self.ready = self.outside.take().unwrap_or_default();
-                    break;
+                    if self.ready.is_empty() {
+                        return self.fault.take().map_or(Ok(0), Err);
+                    }
                 }
             }
         }
         self.ready.read(buffer)
+    }
+}
+
+/// Ends at a fault or at the limit as if the page did, since the tokenizer would drop the text that it holds.
+struct Page<R> {
+    bytes: io::Take<R>,
+    fault: Rc<Cell<Option<io::Error>>>,
+}
+
+impl<R: Read> Read for Page<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.bytes.read(buffer);
+        let is_too_large = self.bytes.limit() == 0 && read.as_ref().is_ok_and(|&length| length == 0);
+        let read = if is_too_large { Err(io::Error::other(Error::PageTooLarge)) } else { read };
+        Ok(read.map_err(|fault| self.fault.set(Some(fault))).unwrap_or(0))
     }
 }

@@ -6,10 +6,9 @@ mod zstd;
 
 use std::io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 
+pub use archive::{Member, members};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-
-pub use archive::{Member, members};
 
 use crate::error::Error;
 use crate::log::Options;

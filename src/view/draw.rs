@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::frame::{Frame, GapRow, Header, Hits, LineRow, Role, Row, Slice, Stop, Tree, TreeItem};
 use super::layout::{Kind, Piece};
-use super::{Filter, Gutter, Mark, View, highlight, spans, times};
+use super::{Filter, Mark, View, spans, times};
 use crate::analysis::ROOT;
+use crate::formats::is_compiler_command;
 use crate::log::Log;
 use crate::order::Order;
 use crate::outline::{Problem, seconds};
@@ -105,14 +106,12 @@ impl View {
             .get(problems.partition_point(|problem| problem.last < number))
             .filter(|problem| problem.first <= number);
         let cause = self.outline.head.cause.as_ref().filter(|cause| (cause.line..=cause.last_line).contains(&number));
-        let focus = cause.filter(|cause| cause.line == number).and_then(|_| message_start(text));
-        let panned = self.pans.get(&number).copied().or(focus.map(|focus| focus.saturating_sub(DRAWN_BYTES / 4)));
-        let start = text.floor_char_boundary(panned.unwrap_or(0).min(text.len().saturating_sub(DRAWN_BYTES)));
+        let (start, focus) = self.drawn_start(line);
         let drawn = start..text.ceil_char_boundary(start + DRAWN_BYTES);
         let searched = &text.as_bytes()[..text.len().min(drawn.end + HIT_REACH)];
         let hits: Vec<_> =
             self.search.iter().flat_map(|search| search.hits(searched, start.saturating_sub(HIT_REACH))).collect();
-        let is_command = line.tone() == Tone::Command || highlight::is_compiler_command(text);
+        let is_command = line.tone() == Tone::Command || is_compiler_command(text);
         let is_spread = (is_command && text.len() >= SPREADABLE_BYTES).then(|| self.spread.contains(&number));
         let phase = self.outline.phases.at(number);
         let request = spans::Request {
@@ -128,12 +127,7 @@ impl View {
         LineRow {
             number,
             phase: phase as u32,
-            time: self
-                .outline
-                .timing
-                .start
-                .filter(|_| self.gutter != Gutter::Off)
-                .and_then(|start| times::gutter(self.gutter, log.store(), line, start)),
+            time: self.outline.timing.start.and_then(|start| times::gutter(self.gutter, log.store(), line, start)),
             margin: line.margin().trim().into(),
             spans: spans::cut(line, &log.store().palette, &request),
             undrawn: (drawn.start as u32, (text.len() - drawn.end) as u32),
@@ -148,6 +142,15 @@ impl View {
             }),
             is_spread,
         }
+    }
+
+    /// Where the drawn part of a line starts, and where the message is if it is a cause far along the line.
+    pub(super) fn drawn_start(&self, line: &Line) -> (usize, Option<usize>) {
+        let (number, text) = (line.number(), line.shown());
+        let cause = self.outline.head.cause.as_ref().filter(|cause| cause.line == number);
+        let focus = cause.and_then(|_| message_start(text));
+        let panned = self.pans.get(&number).copied().or(focus.map(|focus| focus.saturating_sub(DRAWN_BYTES / 4)));
+        (text.floor_char_boundary(panned.unwrap_or(0).min(text.len().saturating_sub(DRAWN_BYTES))), focus)
     }
 
     fn tree(&self, rows: u32) -> Tree {

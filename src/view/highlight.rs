@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use crate::formats::is_compiler_command;
 use crate::pattern;
 use crate::store::Tone;
 
@@ -35,13 +36,6 @@ pub fn classes(message: &str, tone: Tone, is_in_error: bool) -> Vec<(Range<usize
         Tone::Noise | Tone::Border | Tone::Quoted => vec![(whole, "dim")],
         Tone::Plain | Tone::Hidden => Vec::new(),
     }
-}
-
-/// Toolchains in long paths are not worth a rule that every line would have to be tried against.
-pub fn is_compiler_command(message: &str) -> bool {
-    let start = &message[..message.floor_char_boundary(MAX_READ_BYTES)];
-    start.matches(" -").take(4).count() == 4
-        && (start.contains(" -c ") || start.contains(" -o ") || start.contains(" -I"))
 }
 
 fn diagnostic(message: &str, tone: Tone) -> Vec<(Range<usize>, &'static str)> {

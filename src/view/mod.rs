@@ -15,26 +15,26 @@ mod times;
 mod tree;
 mod whole;
 
-use foldhash::{HashMap, HashSet};
 use std::ops::Range;
 
-pub use action::{Action, Extent, Filter, Gutter, Query, Sight};
+pub use action::{Action, Extent, Gutter, Sight};
 pub use draw::DRAWN_BYTES;
+use foldhash::{HashMap, HashSet};
+use folds::Folds;
 pub use frame::{
     Frame, GapReason, GapRow, Header, Hits, Jump, LineRow, Place, Role, Row, Slice, Span, Stop, Tree, TreeItem,
 };
-pub(crate) use highlight::is_compiler_command;
+use layout::{Kind, Layout};
 pub use problems::Group;
+use search::Search;
 pub use times::{Bar, Times};
+use tree::Branches;
 pub use whole::Part;
 
 use crate::analysis::ROOT;
 use crate::log::Log;
 use crate::outline::Outline;
-use folds::Folds;
-use layout::{Kind, Layout};
-use search::Search;
-use tree::Branches;
+pub use crate::query::{Filter, Query};
 
 /// The most text that is copied at once, in bytes; a browser's strings end at 512 MiB.
 pub const MAX_COPIED_BYTES: usize = 256 << 20;
@@ -120,7 +120,7 @@ impl View {
         self.problem_lines = [false, true].map(|is_error| {
             outline.problems.iter().filter(|problem| problem.is_error == is_error).map(|problem| problem.line).collect()
         });
-        self.branches = Branches::initial(&outline.phases);
+        self.branches.update(&outline.phases);
         (self.outline, self.before_peek) = (outline, None);
         if let Some(search) = &mut self.search {
             search.rewind(log.store());
@@ -216,16 +216,14 @@ impl View {
             Action::NextInGroup(group) => {
                 let lines = self.groups.get(group as usize).map_or(&[][..], Vec::as_slice);
                 let after = self.cursor.and_then(|line| lines.binary_search(&line).ok()).map_or(0, |index| index + 1);
-                lines
-                    .get(after)
-                    .or(lines.first())
-                    .copied()
-                    .into_iter()
-                    .for_each(|line| self.go_to_lines(log, line, line));
+                if let Some(&line) = lines.get(after).or(lines.first()) {
+                    self.go_to_lines(log, line, line);
+                }
             }
             Action::Filter(filter) => self.set_filter(log, filter),
             Action::Pan(line, start) => _ = self.pans.insert(line, start as usize),
-            Action::Spread(line) => _ = self.spread.remove(&line) || self.spread.insert(line),
+            Action::Spread(line) if self.spread.contains(&line) => _ = self.spread.remove(&line),
+            Action::Spread(line) => _ = self.spread.insert(line),
             Action::Gutter(gutter) => self.gutter = gutter,
         }
     }
@@ -269,8 +267,7 @@ impl View {
             Extent::Between(one, other) => {
                 let (from, to) = (one.min(other), one.max(other));
                 // Inside one task, the lines of the others were not on screen.
-                let around = phases.lineage(phases.at(from.0)).find(|&phase| phases.contains(phase, phases.at(to.0)));
-                (around.filter(|_| self.filter == Filter::None).unwrap_or(ROOT), from, to)
+                (if self.filter == Filter::None { phases.around(from.0, to.0) } else { ROOT }, from, to)
             }
         };
         let mut text = String::new();

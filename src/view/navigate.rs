@@ -3,7 +3,6 @@
 use super::draw::DRAWN_BYTES;
 use super::frame::{Jump, Place, Stop};
 use super::{Filter, Hit, Mark, View};
-use crate::analysis::ROOT;
 use crate::link::Link;
 use crate::log::Log;
 use crate::wording::grouped;
@@ -118,7 +117,9 @@ impl View {
                 let lines = &self.problem_lines[usize::from(stop == Stop::Error)];
                 let earlier = lines[..lines.partition_point(|&line| line < from)].last().or(lines.last()).copied();
                 let next = if is_forward { self.stop_after(stop, from).or(lines.first().copied()) } else { earlier };
-                next.into_iter().for_each(|line| self.go_to_lines(log, line, line));
+                if let Some(line) = next {
+                    self.go_to_lines(log, line, line);
+                }
             }
         }
     }
@@ -153,7 +154,9 @@ impl View {
             (_, true) => existing.find(|&phase| phases[phase].first_line() > from),
             (_, false) => existing.rfind(|&phase| phases[phase].first_line() < from),
         };
-        next.filter(|&phase| phase != ROOT).into_iter().for_each(|phase| self.go_to_phase(log, phase));
+        if let Some(phase) = next {
+            self.go_to_phase(log, phase);
+        }
     }
 
     fn step_to_hit(&mut self, log: &Log, is_forward: bool) {
@@ -168,7 +171,7 @@ impl View {
             }
         } % count;
         if let Some((line, bytes)) = search.locate(log.store(), index) {
-            let start = self.pans.get(&line).copied().unwrap_or(0);
+            let (start, _) = self.drawn_start(&log.store().line(line));
             if bytes.start < start || bytes.end > start + DRAWN_BYTES {
                 self.pans.insert(line, bytes.start.saturating_sub(DRAWN_BYTES / 4));
             }

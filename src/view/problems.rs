@@ -1,7 +1,6 @@
 //! Groups repeated errors and warnings, so that thousands read as a few rows.
 
 use foldhash::HashMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::highlight;
@@ -81,7 +80,7 @@ fn without_location(message: &str) -> &str {
 }
 
 /// The flag; else the words of the message that are neither quoted nor names, paths or figures.
-pub fn write_key(key: &mut String, message: &str, is_error: bool) {
+fn write_key(key: &mut String, message: &str, is_error: bool) {
     const MAX_WORDS: usize = 8;
     key.clear();
     key.push(if is_error { 'E' } else { 'W' });

@@ -48,7 +48,8 @@ impl Search {
                 .build();
             // The error's last line has the reason; those above repeat the pattern.
             let reason = |error: regex::Error| {
-                error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned()
+                let reason = error.to_string();
+                format!("bad regex: {}", reason.lines().last().unwrap_or_default().trim_start_matches("error: "))
             };
             Needle::Pattern(regex.map_err(reason)?)
         };

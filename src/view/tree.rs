@@ -1,5 +1,7 @@
 //! Which phases show in the tree beside the log.
 
+use foldhash::HashMap;
+
 use crate::analysis::ROOT;
 use crate::outline::Phases;
 use crate::summary::Outcome;
@@ -10,13 +12,15 @@ const COMFORTABLE_ITEMS: usize = 30;
 #[derive(Default)]
 pub struct Branches {
     open: Vec<bool>,
+    /// What the reader chose, which holds while the log grows.
+    chosen: HashMap<usize, bool>,
     /// Each phase that shows, with its depth and its place among its siblings.
     pub items: Vec<(usize, u32, u32)>,
 }
 
 impl Branches {
     /// Opens the way to every failure, to where a cut-off log ends, and as much else as fits.
-    pub fn initial(phases: &Phases) -> Self {
+    pub fn update(&mut self, phases: &Phases) {
         let mut open: Vec<_> = phases.all.iter().map(|phase| phase.status != Outcome::Succeeded).collect();
         let mut level = phases.all[ROOT].children.clone();
         let mut shown = level.len();
@@ -29,17 +33,17 @@ impl Branches {
             level.iter().for_each(|&phase| open[phase] = true);
             level = next;
         }
-        let mut branches = Self { open, items: Vec::new() };
-        branches.list(phases, ROOT, 0);
-        branches
+        self.open = open;
+        self.items.clear();
+        self.list(phases, ROOT, 0);
     }
 
     pub fn is_open(&self, phase: usize) -> bool {
-        self.open[phase]
+        self.chosen.get(&phase).copied().unwrap_or(self.open[phase])
     }
 
     pub fn toggle(&mut self, phases: &Phases, phase: usize) {
-        self.open[phase] ^= true;
+        self.chosen.insert(phase, !self.is_open(phase));
         self.items.clear();
         self.list(phases, ROOT, 0);
     }
@@ -47,7 +51,7 @@ impl Branches {
     fn list(&mut self, phases: &Phases, parent: usize, depth: u32) {
         for (position, &child) in (1..).zip(&phases.all[parent].children) {
             self.items.push((child, depth, position));
-            if self.open[child] {
+            if self.is_open(child) {
                 self.list(phases, child, depth + 1);
             }
         }

@@ -57,6 +57,12 @@ async function clickWithoutScripts(locator) {
   await locator.page().mouse.click(x + width / 2, y + height / 2);
 }
 
+test('a web page that is exported as it came opens as its markup', async () => {
+  const saved = path.join(stage.folder, 'saved.html');
+  fs.writeFileSync(saved, '<html><pre>a line</pre>\n');
+  await shows(row(await stage.visit(onDisk(exported(saved, '--as-it-came'))), 1), /<pre>a line/);
+});
+
 test('a page works offline from disk, with links to its sections', async () => {
   const address = onDisk(exported(stage.failedFile));
   const page = await stage.visit(address);

@@ -13,7 +13,8 @@ export function findBrowser(variable, names) {
   return process.env[variable] || execFileSync('bash', ['-c', `type -P ${names} | head -n 1`], {encoding: 'utf8'}).trim();
 }
 
-export const launchChromium = () => chromium.launch({
+export const launchChromium = (args = []) => chromium.launch({
+  args,
   executablePath: findBrowser('CHROMIUM', 'chromium chromium-browser google-chrome'),
   ignoreDefaultArgs: ['--hide-scrollbars'],
 });

@@ -89,3 +89,17 @@ fn unrelated_and_swapped_logs_are_noticed() {
     let swapped = compare(&failed, &start);
     assert!(swapped.swapped && !swapped.unrelated && !compare(&start, &failed).swapped);
 }
+
+#[test]
+fn only_whole_words_mark_a_variable_as_set_anew_by_each_run() {
+    let exports =
+        |value: u32| ["TEST_TIMEOUT", "BUILD_TIME", "JOB_ID"].map(|name| format!("+ export {name}={value}\n"));
+    let changes = compare(exports(1).concat(), exports(2).concat()).environment;
+    assert_eq!(changes.iter().map(|change| &*change.name).collect::<Vec<_>>(), ["TEST_TIMEOUT"]);
+}
+
+#[test]
+fn a_version_that_is_only_spelled_differently_is_no_downgrade() {
+    let changes = compare("Setting up frob (1.01-1) ...\n", "Setting up frob (1.1-1) ...\n").dependencies;
+    assert_eq!(format!("{:?}", changes[0].change), "Changed");
+}

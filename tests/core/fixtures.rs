@@ -137,6 +137,20 @@ fn a_second_failed_test_is_an_independent_failure() {
 }
 
 #[test]
+fn a_step_that_starts_again_follows_the_one_that_was_broken_off() {
+    let log =
+        read("Mock Version: 6.0\nStart: build phase\nStart: rpmbuild\none\nStart: rpmbuild\ntwo\nFinish: rpmbuild\n");
+    let ids: Vec<_> = summary(&log).phases[0].phases.iter().map(|phase| phase.id.clone()).collect();
+    assert_eq!(ids, ["build-phase/rpmbuild", "build-phase/rpmbuild-2"]);
+}
+
+#[test]
+fn make_is_understood_with_a_space_before_its_colon() {
+    let cause = summary(&read("make\u{A0}: *** [Makefile:9: frob.o] Killed\n")).cause.unwrap();
+    assert_eq!(cause.kind.label(), "Out of memory or space");
+}
+
+#[test]
 fn an_exit_code_overrules_the_log() {
     let with = |text: &str, code| {
         summary(&Log::from_bytes(text.as_bytes(), Options { exit_code: Some(code), ..Options::default() }).unwrap())

@@ -2,6 +2,7 @@
 
 mod comparing;
 mod fixtures;
+mod limits;
 mod properties;
 mod sharing;
 mod text;

@@ -116,9 +116,10 @@ fn secrets_are_masked_in_the_excerpt_and_the_report() {
         "using ghp_@@",
         "using gh\x1b[1mp_@@",
         "-----BEGIN RSA PRIVATE KEY-----\n@@\n-----END RSA PRIVATE KEY-----",
+        "-----BEGIN PGP PRIVATE KEY BLOCK-----\n\n@@\n-----END PGP PRIVATE KEY BLOCK-----",
     ] {
         let log = read(format!("start\n{}\nend\n", shape.replacen("@@", secret, 1)));
-        let draft = draft(&log, Target::Lines(2, 3), None);
+        let draft = draft(&log, Target::Lines(2, 4), None);
         let carried = lines(&Excerpt::unpack(&Link::parse(fragment(&draft))).unwrap().log);
         let leaving = format!("{carried:?}{:?}{}", draft.carried, draft.report);
         assert!(!leaving.contains(secret) && leaving.contains("[masked]"), "{shape}");

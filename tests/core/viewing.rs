@@ -62,7 +62,7 @@ fn search_sees_the_text_as_shown() {
     assert_eq!(search(&mut view, &log, "1s", false, false), Ok(1));
     assert_eq!(search(&mut view, &log, "^err.r", true, false), Ok(2));
     assert_eq!(search(&mut view, &log, "x*", true, false), Ok(0));
-    assert_eq!(search(&mut view, &log, "(", true, false), Err("unclosed group".into()));
+    assert_eq!(search(&mut view, &log, "(", true, false), Err("bad regex: unclosed group".into()));
 }
 
 #[test]
@@ -138,4 +138,32 @@ fn a_link_that_does_not_fit_says_why() {
     let mut view = settled(&log);
     assert_eq!(view.follow(&log, &Link::parse("#L99")), Err("there is no line 99 in this log of 8 lines".into()));
     assert!(view.follow(&log, &Link::parse("#phase=absent")).is_err());
+}
+
+#[test]
+fn a_hit_at_the_start_of_a_huge_cause_is_drawn() {
+    let log = read(format!("needle {} a.c:1:1: error: no\nmake: *** [all] Error 1\n", "x".repeat(20_000)));
+    let mut view = settled(&log);
+    search(&mut view, &log, "needle", false, false).unwrap();
+    view.act(&log, Action::Next(Stop::Hit));
+    let Row::Line(line) = &view.frame(&log).rows[0] else { panic!("the log has no phases") };
+    assert_eq!(line.spans[0].text, "needle");
+}
+
+#[test]
+fn a_branch_that_the_reader_closed_stays_closed_as_the_log_grows() {
+    let log = read(fixture("obs"));
+    let mut view = settled(&log);
+    let branch = view.frame(&log).tree.items.into_iter().find(|item| item.has_children && item.header.is_open).unwrap();
+    view.act(&log, Action::ToggleBranch(branch.header.phase));
+    let closed = view.frame(&log).tree.total;
+    view.grow(&log, log.outline());
+    assert_eq!(view.frame(&log).tree.total, closed);
+}
+
+#[test]
+fn a_search_skips_the_time_prefix_but_not_the_hit_that_overlaps_it() {
+    let log = read("[ 1s] ] ] \n[ 2s] 1s\n");
+    let mut view = settled(&log);
+    assert_eq!(["1s", "] ]"].map(|text| search(&mut view, &log, text, false, false)), [Ok(1), Ok(1)]);
 }

@@ -21,9 +21,7 @@ function blobChunks(blob) {
   }
   return {
     async next() {
-      const {value, done} = await reader.read(new Uint8Array(buffer)).catch(() => {
-        throw new Error('the file cannot be read; it may be a folder, or have changed on disk since it was picked');
-      });
+      const {value, done} = await reader.read(new Uint8Array(buffer));
       if (value) buffer = /** @type {ArrayBuffer} */ (value.buffer);
       return done ? undefined : value;
     },
@@ -52,7 +50,7 @@ function portChunks(port) {
       interrupt = () => resolve(undefined);
       port.onmessage = ({data: {chunk, error}}) => {
         isEnded = !chunk;
-        if (error) return reject(new Error(error));
+        if (error) return reject(error);
         if (chunk) {
           recent.push(chunk);
           recentBytes += chunk.length;

@@ -1,4 +1,4 @@
-//! The messages between the page and its worker. Each travels as JSON, with files and long texts beside it.
+//! The messages between the page and its worker. Each travels in postcard's format, with files and long texts beside it.
 
 use buildfold_core::Options;
 use buildfold_core::compare::{Beside, Comparison};
@@ -160,6 +160,12 @@ pub enum Refusal {
     Failed(String),
 }
 
+impl From<String> for Refusal {
+    fn from(message: String) -> Self {
+        Self::Failed(message)
+    }
+}
+
 /// How far loading has got.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
@@ -239,7 +245,8 @@ pub struct Place {
     pub is_restored: bool,
 }
 
-/// Writes a message. The format names no fields, which keeps the modules small; so no field may be skipped.
+/// Writes a message. The format names no fields, which keeps the modules small; so no field may be skipped,
+/// which is why a summary travels without its phases.
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(message).expect("every length is known")
 }

@@ -1,10 +1,10 @@
 //! BitBake's console and cooker log. Tasks overlap; a failed task's own log is quoted behind a bar.
 
-use crate::rules::{Body, Format, Kind, Steps, Tag, line};
+use crate::rules::{Body, Format, Kind, Tag, line};
 
 pub static FORMAT: Format = Format {
     name: "bitbake",
-    steps: Steps::Report,
+    vouches_for_steps: true,
     tag: Some(bar),
     tag_openings: b"| ",
     rules: &[

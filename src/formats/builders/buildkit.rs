@@ -1,11 +1,11 @@
 //! Docker BuildKit's plain progress. Steps run side by side, and each line starts with its step's number.
 
-use crate::rules::{Body, Format, Kind, Steps, Tag, line};
+use crate::rules::{Body, Format, Kind, Tag, line};
 use crate::store::Tone;
 
 pub static FORMAT: Format = Format {
     name: "buildkit",
-    steps: Steps::Report,
+    vouches_for_steps: true,
     tag: Some(step_number),
     tag_openings: b"#0123456789",
     rules: &[

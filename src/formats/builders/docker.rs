@@ -1,10 +1,10 @@
 //! Docker's classic builder, and Podman and Buildah.
 
-use crate::rules::{Format, Kind, Steps, line};
+use crate::rules::{Format, Kind, line};
 
 pub static FORMAT: Format = Format {
     name: "docker",
-    steps: Steps::Abort,
+    vouches_for_steps: true,
     rules: &[
         line(r"(Step 1/\d+ :|STEP 1/\d+:) (?<name>[A-Za-z]+ .+)$", "Step 1/5 : FROM debian:13")
             .opens(&["$name"])

@@ -1,11 +1,11 @@
 //! Nix, and the phases of nixpkgs' standard builder. With `-L`, each line starts with its derivation's name.
 
-use crate::rules::{Body, Format, Kind, Steps, Tag, line};
+use crate::rules::{Body, Format, Kind, Tag, line};
 use crate::store::Tone;
 
 pub static FORMAT: Format = Format {
     name: "nix",
-    steps: Steps::Abort,
+    vouches_for_steps: true,
     tag: Some(derivation_name),
     rules: &[
         line(r"(these (\d+ )?derivations|this derivation) will be built", "these 2 derivations will be built:").noise(),

@@ -103,3 +103,11 @@ pub static FORMAT: Format = Format {
     ],
     ..Format::TOOL
 };
+
+/// Toolchains in long paths are not worth a rule that every line would have to be tried against.
+pub fn is_compiler_command(message: &str) -> bool {
+    const MAX_READ_BYTES: usize = 4096;
+    let start = &message[..message.floor_char_boundary(MAX_READ_BYTES)];
+    start.matches(" -").take(4).count() == 4
+        && (start.contains(" -c ") || start.contains(" -o ") || start.contains(" -I"))
+}

@@ -1,10 +1,10 @@
 //! The log of one BitBake task. A shell function's failure is reported as a warning.
 
-use crate::rules::{Body, Format, Kind, Steps, line};
+use crate::rules::{Body, Format, Kind, line};
 
 pub static FORMAT: Format = Format {
     name: "bitbake-task",
-    steps: Steps::Report,
+    vouches_for_steps: true,
     work_folder: Some(r"/work/[\w.-]+/(?<package>[\w.+-]+)/(\d+_)?(?<version>\d[\w.+~-]*)/"),
     rules: &[
         line(r"DEBUG: Executing (shell|python) function (?<name>do_\w+)", "DEBUG: Executing shell function do_compile")

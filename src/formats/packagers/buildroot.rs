@@ -1,10 +1,10 @@
 //! Buildroot: by package, then step. It has no closing word; make names the stamp file of the step that failed.
 
-use crate::rules::{Format, Kind, Steps, line};
+use crate::rules::{Format, Kind, line};
 
 pub static FORMAT: Format = Format {
     name: "buildroot",
-    steps: Steps::Report,
+    vouches_for_steps: true,
     has_plain_steps: true,
     work_folder: Some(r"/(buildroot|output)[\w.-]*/build/(?<package>[a-z][\w.+-]*?)-(?<version>v?\d[\w.+-]*)[/']"),
     rules: &[

@@ -1,10 +1,10 @@
 //! Azure Pipelines. Its `##[error]` and `##[group]` are GitHub's too, so they count here only once a section was seen.
 
-use crate::rules::{Format, Kind, Steps, line};
+use crate::rules::{Format, Kind, line};
 
 pub static FORMAT: Format = Format {
     name: "azure",
-    steps: Steps::Report,
+    vouches_for_steps: true,
     rules: &[
         line(r"##\[section\]Starting: (?<name>.+)$", "##[section]Starting: Build").begins("$name").starts(),
         line(r"##\[section\]Finishing: (?<name>.+)$", "##[section]Finishing: Build").ends("$name").passes().noise(),

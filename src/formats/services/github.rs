@@ -1,11 +1,11 @@
 //! GitHub Actions. A job's log has neither step markers nor a verdict: a step opens with the group that echoes its
 //! script, and a job succeeded if it reached its clean-up without a failed step.
 
-use crate::rules::{Format, Kind, Steps, Tag, line};
+use crate::rules::{Format, Kind, Tag, line};
 
 pub static FORMAT: Format = Format {
     name: "github",
-    steps: Steps::Report,
+    vouches_for_steps: true,
     rules: &[
         line(r"(Current runner version|Requested labels): ", "Current runner version: '2.330.0'")
             .starts()

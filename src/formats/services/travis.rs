@@ -1,10 +1,10 @@
 //! Travis CI. Each command is timed, and those of the script stage report their exit status.
 
-use crate::rules::{Format, Kind, Steps, line};
+use crate::rules::{Format, Kind, line};
 
 pub static FORMAT: Format = Format {
     name: "travis",
-    steps: Steps::Report,
+    vouches_for_steps: true,
     rules: &[
         line(
             r"travis_fold:start:(?<name>(after_(failure|script|success)|before_cache|cache\.2)\S*)",

@@ -2,73 +2,55 @@
 
 use crate::rules::{Activity, Format, Head, Kind, clause, line};
 
+/// What make says after its name. In French a space comes before the colon.
+macro_rules! said {
+    ($($pattern:literal),+) => {
+        concat!(r"(g|mingw32-)?make(\.exe)?(\[\d+\])?( |\xC2\xA0)?: ", $($pattern),+)
+    };
+}
+
 pub static FORMAT: Format = Format {
     name: "make",
     rules: &[
+        line(said!(r"(\*\*\* )?\[[^\]]*\] \S+ \d+ \([^c]"), "make[1]: [Makefile:4: clean] Error 1 (ignored)")
+            .excuses(8)
+            .then_words(0),
         line(
-            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?( |\xC2\xA0)?: (\*\*\* )?\[[^\]]*\] \S+ \d+ \([^c]",
-            "make[1]: [Makefile:4: clean] Error 1 (ignored)",
-        )
-        .excuses(8)
-        .then_words(0),
-        line(
-            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?: \*\*\* No rule to make target .(dist|real|maintainer-)?clean.\.",
+            said!(r"\*\*\* No rule to make target .(dist|real|maintainer-)?clean.\."),
             "make: *** No rule to make target 'distclean'.  Stop.",
         )
         .noise(),
+        line(said!(r"\*\*\* \[[^\]]*\] (Killed|Error 137)"), "make: *** [Makefile:9: frob.o] Killed")
+            .fails()
+            .likely_error(Kind::Resource),
         line(
-            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?: \*\*\* \[[^\]]*\] (Killed|Error 137)",
-            "make: *** [Makefile:9: frob.o] Killed",
-        )
-        .fails()
-        .likely_error(Kind::Resource),
-        line(
-            concat!(
-                r"(g|mingw32-)?make(\.exe)?(\[\d+\])?: \*\*\* \[[^\]]*\] (Segmentation fault|Aborted",
-                r"|Illegal instruction|Bus error)"
-            ),
+            said!(r"\*\*\* \[[^\]]*\] (Segmentation fault|Aborted", r"|Illegal instruction|Bus error)"),
             "make: *** [Makefile:9: gen.c] Segmentation fault",
         )
         .fails()
         .likely_error(Kind::Crash),
         line(
-            concat!(
-                r"(g|mingw32-)?make(\.exe)?(\[\d+\])?( |\xC2\xA0)?: \*\*\* \[(\S+:\d+( ",
-                r"|\xC2\xA0)?: )?(?<target>[^\]]*)\] \S+( \d+)?"
-            ),
+            said!(r"\*\*\* \[(\S+:\d+( ", r"|\xC2\xA0)?: )?(?<target>[^\]]*)\] \S+( \d+)?"),
             "make[2]: *** [Makefile:9: frob.o] Error 1",
         )
         .fails(),
         line(
-            concat!(
-                r"(g|mingw32-)?make(\.exe)?(\[\d+\])?( |\xC2\xA0)?: \*\*\* (Waiting for unfinished jobs|Deleting ",
-                r"|\S+( \S+){0,9}(\.\.\.|…)$)"
-            ),
+            said!(r"\*\*\* (Waiting for unfinished jobs|Deleting ", r"|\S+( \S+){0,9}(\.\.\.|…)$)"),
             "make: *** Waiting for unfinished jobs....",
         )
         .noise(),
+        line(said!(r"\*\*\* "), "make: *** No rule to make target 'frob.c', needed by 'frob.o'.  Stop.")
+            .fails()
+            .error(Kind::Other),
+        line(said!(r"(Target \S+ not remade|Failed to remake)"), "make: Target 'all' not remade because of errors.")
+            .consequence(),
         line(
-            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?( |\xC2\xA0)?: \*\*\* ",
-            "make: *** No rule to make target 'frob.c', needed by 'frob.o'.  Stop.",
-        )
-        .fails()
-        .error(Kind::Other),
-        line(
-            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?: (Target \S+ not remade|Failed to remake)",
-            "make: Target 'all' not remade because of errors.",
-        )
-        .consequence(),
-        line(
-            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?: ((Entering|Leaving) directory|Nothing to be done for)",
+            said!(r"((Entering|Leaving) directory|Nothing to be done for)"),
             "make[1]: Entering directory '/build/frob'",
         )
         .noise()
         .then_words(1),
-        line(
-            r"(g|mingw32-)?make(\.exe)?(\[\d+\])?( |\xC2\xA0)?: (\S+ is up to date|Verzeichnis |on (entre|quitte) )",
-            "make[1]: 'frob' is up to date.",
-        )
-        .noise(),
+        line(said!(r"(\S+ is up to date|Verzeichnis |on (entre|quitte) )"), "make[1]: 'frob' is up to date.").noise(),
         clause(Head::Location, r"\*\*\* ", "Makefile:4: *** missing separator.  Stop.").fails().error(Kind::Configure),
         clause(Head::Location, r"recipe for target ", "Makefile:9: recipe for target 'all' failed").consequence(),
         line(r"Making (check|test) in ", "Making check in tests").does(Activity::Test).noise(),

@@ -34,6 +34,8 @@ pub struct App {
     sight: Sight,
     /// Counts the sources that began to open.
     openings: u32,
+    /// Counts the toasts that were shown.
+    toasts: u32,
     fetching: Option<AbortController>,
     fragment: String,
     /// Whether the sample is being laid out, to be taken away again before it is painted.
@@ -60,6 +62,7 @@ impl Component for App {
             send: scope.callback(std::convert::identity),
             sight: Sight::default(),
             openings: 0,
+            toasts: 0,
             fetching: None,
             fragment: String::new(),
             is_rehearsing: false,
@@ -147,6 +150,7 @@ impl Component for App {
             Message::Fail(Some(failure)) => self.fail(failure),
             Message::Fail(None) => self.state.failure = None,
             Message::Toast(text) => self.toast(text),
+            Message::ToastExpired(serial) => _ = self.state.toast.take_if(|_| serial == self.toasts),
         }
         true
     }
@@ -349,7 +353,7 @@ impl App {
         }
         self.state.settings = settings;
         if !settings.save() {
-            self.toast(Some("This page has no storage, so the setting lasts only until it closes".into()));
+            self.toast("This page has no storage, so the setting lasts only until it closes".into());
         }
     }
 
@@ -358,16 +362,15 @@ impl App {
         self.state.failure = Some(failure);
     }
 
-    fn toast(&mut self, text: Option<String>) {
+    fn toast(&mut self, text: String) {
         const SHOWN_FOR: Duration = Duration::from_secs(3);
-        if text.is_some() {
-            let send = self.send.clone();
-            yew::platform::spawn_local(async move {
-                sleep(SHOWN_FOR).await;
-                send.emit(Message::Toast(None));
-            });
-        }
-        self.state.toast = text;
+        self.toasts += 1;
+        let (send, serial) = (self.send.clone(), self.toasts);
+        yew::platform::spawn_local(async move {
+            sleep(SHOWN_FOR).await;
+            send.emit(Message::ToastExpired(serial));
+        });
+        self.state.toast = Some(text);
     }
 
     /// Dispatches an event on the element, with an object of `fields` as its detail.

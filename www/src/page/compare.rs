@@ -74,8 +74,9 @@ fn changes(heading: &'static str, list: &[Change], send: &Send) -> Html {
             <tr>
                 <td>
                     if let Some(line) = change.line { { button(change.name.clone(), "link", acting(send, Action::GoToLines(line, line))) } } else { { &change.name } }
-                    if change.rank == Some(Rank::NearCause) { <span class="tag error">{ "named near the cause" }</span> }
-                    if change.rank == Some(Rank::Toolchain) { <span class="tag">{ "toolchain" }</span> }
+                    if let Some(rank) = change.rank {
+                        <span class={classes!("tag", (rank == Rank::NearCause).then_some("error"))}>{ rank.label() }</span>
+                    }
                 </td>
                 <td>{ value(&change.before) }</td>
                 <td>{ value(&change.after) }<span class="tag">{ direction }</span></td>
@@ -119,14 +120,13 @@ fn phases(pairs: &[PhasePair], beside: &dyn Fn(&str) -> Option<Html>, send: &Sen
         _ => !pair.not_reached,
     };
     let is_shown = |pair: &&PhasePair| {
-        let is_shallow =
-            pair.id.matches('/').count() < 2 && !pairs.iter().any(|outer| outer.not_reached && is_inside(pair, outer));
+        let is_shallow = pair.depth() < 2 && !pairs.iter().any(|outer| outer.not_reached && is_inside(pair, outer));
         is_shallow || pairs.iter().any(|other| (other.id == pair.id || is_inside(other, pair)) && differs(other))
     };
     let row = |pair: &PhasePair| {
         html! {<>
             <tr>
-                <td ~style={format!("--depth:{}", pair.id.matches('/').count())} title="Show side by side">
+                <td ~style={format!("--depth:{}", pair.depth())} title="Show side by side">
                     { button(pair.title.clone(), "link", telling(send, Request::Beside(pair.id.clone()))) }
                 </td>
                 <td>{ pair.before.as_ref().map_or(html! { "–" }, |side| standing(side, "vanished warning")) }</td>

@@ -20,17 +20,16 @@ mod state;
 mod toolbar;
 mod welcome;
 
+use app::App;
 use buildfold_core::view::Query;
 use buildfold_www::protocol::Refusal;
 use futures_channel::oneshot;
 use js_sys::Promise;
+use state::{Message, Reply};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::{Element, HtmlElement};
 use yew::AppHandle;
-
-use app::App;
-use state::{Message, Reply};
 
 fn main() {}
 

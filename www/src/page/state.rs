@@ -110,7 +110,8 @@ pub enum Message {
     Explain,
     DraggedOver(bool),
     Fail(Option<Failure>),
-    Toast(Option<String>),
+    Toast(String),
+    ToastExpired(u32),
 }
 
 impl Message {

@@ -93,7 +93,7 @@ fn search(state: &State, send: &Send, search_box: &NodeRef) -> Html {
             }
             { toggle("Aa", "Match case", query.is_case_sensitive, with(|query| query.is_case_sensitive ^= true)) }
             { toggle(".*", "Regular expression", query.is_regex, with(|query| query.is_regex ^= true)) }
-            if let Some(fault) = &state.query_fault { <div class="fault" role="alert">{ format!("Bad regex: {fault}") }</div> }
+            if let Some(fault) = &state.query_fault { <div class="fault" role="alert">{ fault }</div> }
         </div>
     }
 }

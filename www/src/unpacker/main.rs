@@ -6,8 +6,9 @@ use std::cell::Cell;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::rc::Rc;
 
+use buildfold_core::Error;
 use buildfold_core::unpack::{self, Member, Text};
-use buildfold_www::{protocol, thrown_message};
+use buildfold_www::protocol;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileReaderSync};
@@ -82,7 +83,7 @@ impl Unpacked {
             self.damage = self.text.by_ref().take(PIECE_BYTES as u64).read_to_end(&mut self.piece).err();
         }
         match self.damage.take_if(|_| self.piece.is_empty()) {
-            Some(damage) => Err(buildfold_core::Error::from(damage).into()),
+            Some(damage) => Err(Error::from(damage).into()),
             None => Ok(self.piece[..].into()),
         }
     }
@@ -121,7 +122,7 @@ impl Read for BlobReader {
         let start = self.position.get() as f64;
         let slice = self.blob.slice_with_f64_and_f64(start, start + buffer.len() as f64);
         let bytes = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
-        let bytes = Uint8Array::new(&bytes.map_err(|thrown| io::Error::other(thrown_message(&thrown)))?.into());
+        let bytes = Uint8Array::new(&bytes.map_err(|_| io::Error::other(Error::Unreadable))?.into());
         let length = bytes.length() as usize;
         bytes.copy_to(&mut buffer[..length]);
         self.position.set(self.position.get() + length as u64);

@@ -2,7 +2,6 @@
 
 use buildfold_core::compare::{Build, Compared, Comparison, PhasePair};
 use buildfold_core::link::Link;
-use buildfold_core::summary::Outcome;
 use buildfold_core::view::View;
 use buildfold_www::protocol::{Contrast, Event, Opening, Refusal};
 use wasm_bindgen::JsValue;
@@ -20,6 +19,9 @@ pub struct Baseline {
 
 pub async fn load(opening: Opening, sources: Vec<JsValue>) -> Result<JsValue, Refusal> {
     let link = Link::parse(&opening.fragment);
+    // Of two archives, the same job is compared.
+    let file = with_session(|session| session.open.as_ref()?.document.file.clone());
+    let opening = Opening { fragment: Link { file, ..Link::default() }.to_string(), ..opening };
     let mut good = Load::begin(opening).run_aside(sources).await?;
     good.view.settle(&good.log, good.log.outline());
     with_session(|session| {
@@ -73,14 +75,7 @@ fn build(open: &Open) -> Build<'_> {
 impl Baseline {
     pub fn contrast(&self) -> Contrast {
         let all = &self.compared.comparison;
-        let is_telling = |pair: &&PhasePair| {
-            let is_notable = pair
-                .after
-                .iter()
-                .chain(&pair.before)
-                .any(|side| side.own_warnings > 0 || side.status != Outcome::Succeeded);
-            all.phases.len() <= MAX_ROWS || is_notable
-        };
+        let is_telling = |pair: &&PhasePair| all.phases.len() <= MAX_ROWS || pair.is_notable();
         let first = |changes: &Vec<_>| changes[..changes.len().min(MAX_ROWS)].to_vec();
         let comparison = Comparison {
             dependencies: first(&all.dependencies),

@@ -34,6 +34,7 @@ extern "C" {
     pub type Chunks;
 
     /// Resolves to the next bytes, which are valid until the next call, or to nothing at the end.
+    /// A stream rejects with the reason as a string, and a Blob with an error that says little.
     #[wasm_bindgen(method)]
     pub fn next(this: &Chunks) -> Promise;
 

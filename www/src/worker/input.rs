@@ -1,7 +1,7 @@
 //! Reads a source as UTF-8, a piece at a time: directly if it is plain, else through the unpacker.
 
-use buildfold_core::Options;
 use buildfold_core::unpack::{Container, SNIFF_BYTES};
+use buildfold_core::{Error, Options};
 use buildfold_www::{protocol, thrown_message};
 use js_sys::Uint8Array;
 use wasm_bindgen::{JsCast, JsValue};
@@ -62,7 +62,10 @@ impl Input {
         }
         let chunk = match (self.chunk.take(), &self.feed) {
             (Some(chunk), _) => Some(chunk),
-            (None, Feed::Plain(chunks)) => chunks.next().await.map_err(reason)?.dyn_into().ok(),
+            (None, Feed::Plain(chunks)) => {
+                let unreadable = |why: JsValue| why.as_string().unwrap_or_else(|| Error::Unreadable.to_string());
+                chunks.next().await.map_err(unreadable)?.dyn_into().ok()
+            }
             (None, Feed::Unpacked(text)) => Some(text.read().map_err(reason)?).filter(|chunk| chunk.length() > 0),
         };
         let Some(chunk) = chunk else { return Ok(None) };

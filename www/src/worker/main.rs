@@ -12,11 +12,10 @@ mod shelf;
 use buildfold_core::link::Link;
 use buildfold_core::view::{Action, MAX_COPIED_BYTES, Query};
 use buildfold_www::protocol::{self, Envelope, Event, Opening, Refusal, Request, Source};
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::spawn_local;
-
 use load::Load;
 use session::{Open, with_session};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 
 const SAMPLE: &str = include_str!("../../sample.log");
 
@@ -85,14 +84,7 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
             let too_long = || Refusal::Failed(format!("that is more than the limit of {} MiB", MAX_COPIED_BYTES >> 20));
             read(|open| open.view.text(&open.log, &extent))?.map(Into::into).ok_or_else(too_long)
         }
-        Request::Original => read(|open| {
-            open.shelf
-                .items
-                .iter()
-                .find(|item| item.name == open.document.source.name)
-                .and_then(shelf::Item::named_original)
-                .into()
-        }),
+        Request::Original => original().await,
         Request::Problems => read(|open| Event::Problems(open.view.problems(&open.log))).and_then(tell),
         Request::Times => read(|open| Event::Times(open.view.times(&open.log))).and_then(tell),
     }
@@ -101,6 +93,14 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
 async fn reopen(opening: Opening) -> Answer {
     let shelf = read(|open| open.shelf.clone())?;
     Load::begin(opening).run(Vec::new(), Some(shelf)).await
+}
+
+/// A browser would report a download of a file that has changed only in its own list of downloads, if at all.
+async fn original() -> Answer {
+    let item = read(|open| open.shelf.items.iter().find(|item| item.name == open.document.source.name).cloned())?;
+    let file = item.as_ref().and_then(shelf::Item::named_original).ok_or_else(|| "there is no file".to_owned())?;
+    input::Input::plain(glue::chunks(&file)).read().await?;
+    Ok(file.into())
 }
 
 /// Searches in slices, so that a newer query can take over.

@@ -59,6 +59,7 @@ impl Open {
     }
 }
 
+#[derive(Default)]
 pub struct Loading {
     /// What was open before the new log took the screen.
     pub previous: Option<Option<Open>>,

@@ -86,10 +86,15 @@ impl Item {
             return Input::member(archive, *index, options);
         }
         let mut input = Input::plain(glue::chunks(&self.original()));
-        if input.sniff().await?.is_none() && options.encoding.is_none() {
+        if !needs_unpacker(input.sniff().await?, options) {
             return Ok(input);
         }
         glue::load_unpacker().await.map_err(reason)?;
         Input::unpacked(&self.original(), options)
     }
+}
+
+pub fn needs_unpacker(container: Option<Container>, options: &Options) -> bool {
+    options.encoding.is_some()
+        || container.is_some_and(|container| !(container == Container::Html && options.as_it_came))
 }

@@ -25,7 +25,7 @@ impl App {
         let (copied, send) = (glue::copy(text), self.send.clone());
         yew::platform::spawn_local(async move {
             send.emit(match copied.await {
-                Ok(_) => Message::Toast(Some(confirmation.into())),
+                Ok(_) => Message::Toast(confirmation.into()),
                 Err(thrown) => Message::failure(format!("cannot copy: {}", thrown_message(&thrown))),
             });
         });

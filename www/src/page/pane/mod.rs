@@ -1,6 +1,7 @@
 //! The log pane. Only the rows of the last frame are in the page; see `geometry` for how it scrolls.
 
 mod bars;
+mod copying;
 mod rows;
 mod scroller;
 mod selection;
@@ -10,18 +11,17 @@ use std::time::Duration;
 
 use buildfold_core::view::{Action, Extent, Filter, Frame, Row};
 use buildfold_www::geometry::Spacers;
-use buildfold_www::protocol::Request;
 use gloo_events::{EventListener, EventListenerOptions};
+use scroller::{Anchor, Scroller};
+use selection::End;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
-use web_sys::{ClipboardEvent, Element, HtmlElement, ResizeObserver};
+use web_sys::{Element, HtmlElement, ResizeObserver};
 use yew::prelude::*;
 
 use crate::client::Client;
+use crate::glue;
 use crate::state::{self, Send};
-use crate::{glue, keys};
-use scroller::{Anchor, Scroller};
-use selection::End;
 
 #[derive(Properties)]
 pub struct Props {
@@ -317,40 +317,6 @@ impl Pane {
         glue::window().get_selection().ok()??.remove_all_ranges().ok();
         send.emit(state::Message::Act(Action::Mark(from.unwrap_or(line), line)));
         Some(())
-    }
-
-    fn selection(&self) -> Option<[End; 2]> {
-        selection::ends(&self.rows.cast::<Element>()?, &self.drawn_rows())
-    }
-
-    fn fetch_selection(&self, context: &Context<Self>) {
-        const MAX_LINES_AHEAD: u32 = 50_000;
-        let extent = selection::extent(self.selection().as_ref(), &self.drawn);
-        if let Some(extent @ Extent::Between(from, to)) = extent
-            && from.0.abs_diff(to.0) < MAX_LINES_AHEAD
-        {
-            let text = context.props().client.ask(Request::Text(extent.clone()), Vec::new());
-            context.link().send_future_batch(async {
-                text.await.ok().and_then(|text| text.as_string()).map(|text| Message::Fetched(extent, text))
-            });
-        }
-    }
-
-    /// Fills a copy event if it is the pane's and the text is at hand; returns what to copy if it is not at hand.
-    fn copy(&self, event: &ClipboardEvent, is_page: bool) -> Option<Extent> {
-        let (ends, element) = (self.selection(), self.element.cast::<Element>()?);
-        let has_other_selection = ends.is_none() && glue::window().get_selection().ok()??.type_() == "Range";
-        let is_own = ends.is_some() || is_page || element.matches(":focus-within").ok()?;
-        if keys::is_in_field(event) || has_other_selection || !is_own {
-            return None;
-        }
-        let extent = selection::extent(ends.as_ref(), &self.drawn)?;
-        let Some((_, text)) = self.fetched.as_ref().filter(|(fetched, _)| *fetched == extent) else {
-            return Some(extent);
-        };
-        event.clipboard_data()?.set_data("text/plain", text).ok();
-        event.prevent_default();
-        None
     }
 }
 

@@ -63,15 +63,14 @@ fn view_gap(gap: &GapRow, send: &Send) -> Html {
         GapReason::Noise => format!("⋯ {lines} of routine output: "),
         GapReason::Filtered => format!("⋯ {lines} hidden by the filter: "),
     };
-    let reveal = |label: &'static str, first: u32, count: u32| {
-        button(label, "link", acting(send, Action::Reveal { first, count }))
-    };
+    let reveal =
+        |label: String, first: u32, count: u32| button(label, "link", acting(send, Action::Reveal { first, count }));
     html! {
         <span>
-            { text }{ reveal("show all", gap.first, gap.count) }
+            { text }{ reveal("show all".into(), gap.first, gap.count) }
             if gap.count > 2 * STEP_LINES {
-                { ", " }{ reveal("the first 20", gap.first, STEP_LINES) }
-                { " or " }{ reveal("the last 20", gap.first + gap.count - STEP_LINES, STEP_LINES) }
+                { ", " }{ reveal(format!("the first {STEP_LINES}"), gap.first, STEP_LINES) }
+                { " or " }{ reveal(format!("the last {STEP_LINES}"), gap.first + gap.count - STEP_LINES, STEP_LINES) }
             }
         </span>
     }

@@ -1,0 +1,70 @@
+//! A summary, for a terminal.
+
+use std::fmt::Write;
+
+use buildfold_core::summary::{Cause, Outcome, Phase, Reason, Summary};
+use buildfold_core::wording::{counted, cut, duration, grouped, problem_counts};
+use buildfold_core::{LineBreaks, Outline};
+
+use super::{BOLD, DIM, GREEN, MAX_LINE_CHARS, RED, YELLOW, colour, inert};
+
+const MAX_CAUSE_LINES: usize = 12;
+/// Of more siblings than this, only the ones that did not succeed are listed.
+const MAX_SIBLINGS: usize = 40;
+
+pub fn summary(summary: &Summary, outline: &Outline, name: &str) -> String {
+    let colour = colour(summary.outcome).bold();
+    let title = inert(summary.title.as_deref().unwrap_or(name));
+    let mut out =
+        format!("{colour}{} {}{colour:#}  {BOLD}{title}{BOLD:#}\n", summary.outcome.sign(), summary.outcome.label());
+    let problems = [counted(summary.errors, "error"), counted(summary.warnings, "warning")];
+    let recovered =
+        (summary.line_breaks == LineBreaks::Recovered).then(|| "lines recovered from a log without line breaks".into());
+    let facts: Vec<_> = summary.facts().into_iter().chain(problems).chain(recovered).collect();
+    writeln!(out, "{DIM}{}{DIM:#}", inert(&facts.join(" · "))).ok();
+    if let Some(found) = &summary.cause {
+        cause(&mut out, summary, found, &outline.path_at(found.line));
+    }
+    if !summary.phases.is_empty() {
+        out.push('\n');
+        phases(&mut out, &summary.phases, 0);
+    }
+    out
+}
+
+fn cause(out: &mut String, summary: &Summary, cause: &Cause, path: &[String]) {
+    let heading = RED.bold();
+    writeln!(out, "\n{heading}{}{heading:#}  {DIM}{}{DIM:#}", summary.cause_heading(), inert(&cause.place(path))).ok();
+    for line in cause.text.lines().take(MAX_CAUSE_LINES) {
+        writeln!(out, "  {}", inert(line)).ok();
+    }
+    let independent = summary.others.iter().filter(|other| other.reason == Reason::Independent);
+    let command = cause.command.iter().map(|command| ("Printed by", command.line, command.text.clone()));
+    for (label, line, text) in command.chain(independent.map(|other| ("Also failed", other.line, other.headline()))) {
+        writeln!(out, "{DIM}{label}, line {}:{DIM:#} {}", grouped(line), inert(&cut(&text, MAX_LINE_CHARS))).ok();
+    }
+}
+
+/// Lists the outer two levels, and deeper ones where something is amiss.
+fn phases(out: &mut String, siblings: &[Phase], depth: usize) {
+    let indent = "  ".repeat(depth);
+    let listed: Vec<_> =
+        siblings.iter().filter(|phase| siblings.len() <= MAX_SIBLINGS || phase.status != Outcome::Succeeded).collect();
+    if listed.len() < siblings.len() {
+        writeln!(out, "{indent}{GREEN}✓{GREEN:#} {DIM}{} more{DIM:#}", grouped((siblings.len() - listed.len()) as u64))
+            .ok();
+    }
+    for phase in listed {
+        let colour = colour(phase.status);
+        write!(out, "{indent}{colour}{}{colour:#} {}", phase.status.sign(), inert(&phase.title)).ok();
+        for (noun, count) in problem_counts(phase.errors, phase.warnings) {
+            let colour = if noun == "error" { RED } else { YELLOW };
+            write!(out, "  {colour}{count}{colour:#}").ok();
+        }
+        let took = phase.seconds.map(|seconds| format!(" · {}", duration(seconds))).unwrap_or_default();
+        writeln!(out, "  {DIM}{}-{}{took}{DIM:#}", phase.first_line, phase.last_line).ok();
+        if depth == 0 || phase.status != Outcome::Succeeded {
+            phases(out, &phase.phases, depth + 1);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Keeps the page up with a log that is loading.
+
+use buildfold_core::view::Action;
+use buildfold_www::protocol::{Event, Progress, Refusal, Source};
+
+use super::Load;
+use crate::glue;
+use crate::session::with_session;
+
+/// Messages get a turn at least this often.
+const SLICE_MILLIS: f64 = 30.0;
+/// How often progress is shown. A load that ends sooner needs none.
+const TICK_MILLIS: u32 = 400;
+
+impl Load {
+    /// Lets messages in and reports progress, each when it is due.
+    pub(super) async fn breathe(&mut self, name: &str, bytes: u64, size: Option<u64>) -> Result<(), Refusal> {
+        let now = glue::now();
+        if now - self.last_progress > f64::from(TICK_MILLIS) && self.check().is_ok() {
+            self.last_progress = now;
+            with_session(|session| {
+                let is_live = session.loading.as_ref().is_some_and(|loading| loading.is_live);
+                session.tell(Event::Progress(Some(Progress { name: name.into(), bytes, size, is_live })));
+                session.flush();
+            });
+        }
+        if now - self.last_pause > SLICE_MILLIS {
+            glue::sleep(0).await;
+            self.last_pause = glue::now();
+        }
+        self.check().map(drop)
+    }
+}
+
+/// Keeps the rows up with a log that is loading. A stream of unknown length also gets its phases, and is followed.
+pub async fn keep_up(serial: u32, source: Source) {
+    let (mut wait, mut shown_lines) = (TICK_MILLIS, 0);
+    loop {
+        glue::sleep(wait).await;
+        let started = glue::now();
+        let is_loading = with_session(|session| {
+            let is_current = session.loads == serial;
+            let (Some(loading), Some(open), true) = (&mut session.loading, &mut session.open, is_current) else {
+                return false;
+            };
+            if std::mem::replace(&mut shown_lines, open.log.line_count()) == shown_lines {
+                return true;
+            }
+            loading.is_live = source.size.is_none();
+            let is_following = loading.is_live && (!session.sight.has_scrolled || open.view.is_at_end());
+            open.view.grow(&open.log, if loading.is_live { open.log.outline() } else { open.log.bare_outline() });
+            if is_following {
+                open.view.act(&open.log, Action::GoToEnd);
+            }
+            if loading.is_live {
+                let progress =
+                    Progress { name: source.name.clone(), bytes: open.log.size(), size: None, is_live: true };
+                session.tell(Event::Progress(Some(progress)));
+            }
+            session.tell_document();
+            session.tell_frame();
+            session.flush();
+            true
+        });
+        if !is_loading {
+            return;
+        }
+        // Concluding takes longer as the log grows; it gets a tenth of the time at most.
+        wait = TICK_MILLIS.max(10 * (glue::now() - started) as u32);
+    }
+}
