@@ -33,7 +33,7 @@ impl<T> Order<T> for [T] {
 #[inline(never)]
 fn places(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut order: Vec<_> = (0..length).collect();
-    order.sort_by(|&one, &other| compare(one, other));
+    order.sort_unstable_by(|&one, &other| compare(one, other).then(one.cmp(&other)));
     let mut places = vec![0; length];
     order.into_iter().enumerate().for_each(|(place, index)| places[index] = place);
     places

@@ -219,7 +219,9 @@ impl Pair<'_> {
             rank: None,
             line: None,
         });
-        changed.chain(removed).collect()
+        let mut changes: Vec<_> = changed.chain(removed).collect();
+        changes.order_by(|one, other| (one.after.is_none(), &one.name).cmp(&(other.after.is_none(), &other.name)));
+        changes
     }
 
     fn rank(&self, word: &str) -> Option<Rank> {

@@ -1,8 +1,8 @@
 //! What a log says about its surroundings: installed packages, environment, compiler flags and configure checks.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use regex_automata::util::syntax;
 use regex_automata::{Anchored, Input, meta};
 
@@ -78,7 +78,7 @@ pub struct Values {
     pub all: Vec<String>,
 }
 
-pub type Table = BTreeMap<String, Values>;
+pub type Table = HashMap<String, Values>;
 
 #[derive(Default)]
 pub struct Inventory {
@@ -88,7 +88,7 @@ pub struct Inventory {
     pub variables: Table,
     pub checks: Table,
     /// Each flag with its first line, and how many of the commands have it.
-    pub flags: BTreeMap<String, (u32, u32)>,
+    pub flags: HashMap<String, (u32, u32)>,
     pub commands: u32,
 }
 

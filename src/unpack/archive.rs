@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use zip::{CompressionMethod, ZipArchive};
 
 use crate::error::{Error, MAX_BYTES, MAX_MEMBERS};
+use crate::order::Order;
 
 /// A file in an archive.
 #[derive(Clone, Debug)]
@@ -42,7 +43,7 @@ pub fn members(file: impl Read + Seek) -> Result<(Vec<Member>, bool), Error> {
     let is_repeat =
         |name: &str| name.split_once('/').is_some_and(|(folder, _)| jobs.contains(folder) || folder == "__MACOSX");
     members.retain(|member| !member.name.ends_with('/') && !is_repeat(&member.name));
-    members.sort_by_cached_key(|member| {
+    members.order_by_key(|member| {
         let (folder, name) = member.name.rsplit_once('/').unwrap_or(("", &member.name));
         (folder.to_owned(), name.split('_').next().and_then(|number| number.parse::<i64>().ok()), name.to_owned())
     });
