@@ -4,6 +4,9 @@ const BLOB_CHUNK_BYTES = 1 << 20;
 /** A stream's chunks are moved out of the heap into a Blob once there is this much. */
 const KEPT_CHUNK_BYTES = 8 << 20;
 
+/** @type {ArrayBuffer | undefined} Left by the last Blob that was read to its end. */
+let spareBuffer;
+
 /**
  * Reads a Blob through one buffer, so that memory stays flat.
  * @param {Blob} blob
@@ -11,7 +14,8 @@ const KEPT_CHUNK_BYTES = 8 << 20;
  */
 function blobChunks(blob) {
   const stream = blob.stream();
-  let buffer = new ArrayBuffer(Math.min(blob.size + 1, BLOB_CHUNK_BYTES));
+  /** @type {ArrayBuffer | undefined} */
+  let buffer;
   /** @type {ReadableStreamBYOBReader | ReadableStreamDefaultReader<Uint8Array>} */
   let reader;
   try {
@@ -21,8 +25,10 @@ function blobChunks(blob) {
   }
   return {
     async next() {
+      if (!buffer) [buffer, spareBuffer] = [spareBuffer ?? new ArrayBuffer(BLOB_CHUNK_BYTES), undefined];
       const {value, done} = await reader.read(new Uint8Array(buffer));
       if (value) buffer = /** @type {ArrayBuffer} */ (value.buffer);
+      if (done) [buffer, spareBuffer] = [undefined, buffer.byteLength > 0 ? buffer : undefined];
       return done ? undefined : value;
     },
     cancel: () => void reader.cancel().catch(() => {}),
