@@ -147,12 +147,18 @@ impl Automaton {
 fn walk(table: &[[State; 256]], text: &[u8], mut state: State, mut at: usize) -> (State, State, usize) {
     // Four steps to a round, since WebAssembly checks for interrupts in each.
     while let Some(bytes) = text[at..].first_chunk::<4>() {
+        let before = state;
         for &byte in bytes {
             let next = table[usize::from(state)][usize::from(byte)];
             if next >= SPECIAL {
                 return (state, next, at);
             }
             (state, at) = (next, at + 1);
+        }
+        // Along a path or a word the state stays the same, so no step needs to wait for the one before.
+        if state == before {
+            let row = &table[usize::from(state)];
+            at += text[at..].iter().take_while(|&&byte| row[usize::from(byte)] == state).count();
         }
     }
     for &byte in &text[at..] {

@@ -171,7 +171,10 @@ pub struct Fields<'t> {
 
 impl Fields<'_> {
     pub fn get(&self, name: &str) -> Option<&str> {
-        str::from_utf8(&self.text[self.captures.as_ref()?.get_group_by_name(name)?.range()]).ok().map(str::trim_end)
+        // A rule has so few groups that a search is quicker than the library's hashing.
+        let captures = self.captures.as_ref()?;
+        let group = captures.group_info().pattern_names(captures.pattern()?).position(|other| other == Some(name))?;
+        str::from_utf8(&self.text[captures.get_group(group)?.range()]).ok().map(str::trim_end)
     }
 
     /// Puts the captures in place of each `$name`.
