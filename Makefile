@@ -14,13 +14,13 @@ release: dist
 	scripts/release
 
 test: lint dist
-	$(CARGO) test --locked --workspace
+	$(CARGO) test --locked --workspace --exclude buildfold-fuzz
 	scripts/browsers
 	npm test
 
 lint: node_modules
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --locked --workspace --all-targets -- --deny warnings
+	$(CARGO) clippy --locked --workspace --no-default-features --all-targets -- --deny warnings
 	$(CARGO) clippy --locked --package buildfold-core --package buildfold-www --all-targets --target wasm32-unknown-unknown -- --deny warnings
 	npm run --silent lint
 

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::lines::LineBreaks;
 pub use crate::rules::Kind;
+use crate::store::Line;
+use crate::wording::cut;
 
 /// The outcome of a log, its cause and its phases.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -120,6 +122,12 @@ pub struct Quote {
     pub line: u32,
     /// Its text without prefixes.
     pub text: String,
+}
+
+impl Quote {
+    pub(crate) fn of(line: &Line, max_chars: usize) -> Self {
+        Self { line: line.number(), text: cut(line.message().trim(), max_chars) }
+    }
 }
 
 /// A named part of a build.

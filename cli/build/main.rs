@@ -21,6 +21,7 @@ fn main() -> Result<()> {
     for input in ["src", "www", "Cargo.toml", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={}", root.join(input).display());
     }
+    // With this set, the modules keep their functions' names for a profiler.
     println!("cargo::rerun-if-env-changed=BUILDFOLD_PROFILE");
     let modules = compile(root, &out)?;
     let [page, worker, unpacker] =

@@ -101,6 +101,11 @@ impl Analysis {
         }
     }
 
+    /// The lines of the traced commands above a line.
+    pub fn commands_before(&self, line: u32) -> &[u32] {
+        &self.commands[..self.commands.partition_point(|&command| command < line)]
+    }
+
     /// About how much memory the findings take, or will take in an outline.
     pub fn bytes(&self) -> usize {
         const PHASE_BYTES: usize = 300;

@@ -245,6 +245,7 @@ pub fn beside(good: Side, bad: Side, id: &str) -> Vec<Beside> {
     shown
 }
 
+/// Keeps the indentation, so that lines side by side line up.
 fn quote(build: Build, line: u32) -> Quote {
     Quote { line, text: cut(build.log.store().line(line).message(), MAX_LINE_CHARS) }
 }

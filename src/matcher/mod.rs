@@ -1,9 +1,8 @@
 //! Finds the rule that a line matches, trying every format's rules in one pass.
 
 mod automaton;
-mod flattened;
 mod head;
-mod padded;
+mod rewrite;
 
 use std::cell::{OnceCell, RefCell};
 use std::sync::LazyLock;
@@ -81,7 +80,7 @@ impl Matcher {
         builder.unicode(false).utf8(false);
         let parse = |entry: &Entry| {
             let pattern = builder.build().parse(entry.rule.pattern).expect("a test compiles every rule");
-            (if is_flattened { flattened::relax(&pattern) } else { padded::allow_padding(&pattern) }, OnceCell::new())
+            (if is_flattened { rewrite::relax(&pattern) } else { rewrite::allow_padding(&pattern) }, OnceCell::new())
         };
         let patterns: Vec<_> = ENTRIES.iter().map(parse).collect();
         let automaton = |is_clause: bool| {

@@ -172,7 +172,7 @@ impl Describer<'_> {
         let compiler = above.find(|line| {
             is_compiling(line.tone(), line.message()) && names.iter().any(|name| line.message().contains(name))
         });
-        let traced = analysis.commands[..analysis.commands.partition_point(|&line| line < before)].last().copied();
+        let traced = analysis.commands_before(before).last().copied();
         let is_near = |line: &u32| phases.contains(phases.at(*line), phase);
         let above = || {
             // A recovered line that merely looks like a command may be the end of a sentence.
@@ -198,6 +198,6 @@ impl Describer<'_> {
     }
 
     fn quote(&self, line: u32) -> Quote {
-        Quote { line, text: cut(self.surveyor.store.line(line).message().trim(), MAX_QUOTE_CHARS) }
+        Quote::of(&self.surveyor.store.line(line), MAX_QUOTE_CHARS)
     }
 }

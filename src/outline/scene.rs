@@ -137,10 +137,7 @@ impl Surveyor<'_> {
 
     /// The last traced command in `lines`, if it is one that fails without a word and nothing was printed after it.
     fn closing_check(&self, lines: Range<u32>) -> Option<u32> {
-        let commands = &self.analysis.commands;
-        let last = *commands[..commands.partition_point(|&line| line < lines.end)]
-            .last()
-            .filter(|last| lines.contains(last))?;
+        let last = *self.analysis.commands_before(lines.end).last().filter(|last| lines.contains(last))?;
         let is_check = CHECKS.contains(&program(&self.store.line(last)));
         (is_check && !self.store.lines(last + 1..lines.end).take(20).any(|line| is_output(&line))).then_some(last)
     }
@@ -148,9 +145,8 @@ impl Surveyor<'_> {
     /// The last traced command in `lines` that does real work.
     fn last_command(&self, lines: Range<u32>) -> Option<u32> {
         const MAX_COMMANDS_BACK: usize = 200;
-        let commands = &self.analysis.commands;
         let diagnostics = &self.analysis.diagnostics.all;
-        let earlier = commands[..commands.partition_point(|&line| line < lines.end)].iter().rev().copied();
+        let earlier = self.analysis.commands_before(lines.end).iter().rev().copied();
         earlier.take(MAX_COMMANDS_BACK).take_while(|&line| line >= lines.start).find(|&number| {
             let line = self.store.line(number);
             let name = program(&line);

@@ -67,7 +67,7 @@ impl Store {
     /// Starts a new block unless the last one has room for `bytes` more. All text must be indexed.
     #[inline(always)]
     pub(crate) fn reserve(&mut self, bytes: usize) {
-        if self.blocks.last().is_none_or(|last| last.text.len() + bytes > BLOCK_BYTES) {
+        if self.blocks.last().is_none_or(|last| last.text.capacity() - last.text.len() < bytes) {
             self.blocks.start(self.line_count() + 1, bytes.max(BLOCK_BYTES));
         }
     }
@@ -159,4 +159,13 @@ fn packed_lines_keep_their_text_prefixes_and_styles() {
         let coloured = line.styles().into_iter().find(|(_, style)| *style != StyleId::default());
         assert_eq!(coloured.map(|(bytes, _)| &line.text()[bytes]), Some(&*number));
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_line_is_painted_over_even_if_its_block_was_packed() {
+    let text = format!("{}\n", "x".repeat(4000)).repeat(1000) + "\x1b[199Anew\x1b[199B\n";
+    let log = crate::Log::from_bytes(text.as_bytes(), crate::Options::default()).unwrap();
+    let starts: String = log.store().lines(1..u32::MAX).filter_map(|line| line.text().chars().next()).collect();
+    assert_eq!(starts, format!("{}n{}", "x".repeat(801), "x".repeat(198)));
 }

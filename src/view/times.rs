@@ -10,9 +10,10 @@ use crate::outline::timing::{between, millis};
 use crate::outline::{Outline, seconds};
 use crate::store::{Line, Store};
 use crate::summary::{Outcome, Quote};
-use crate::wording::{cut, duration};
+use crate::wording::duration;
 
 const MAX_BARS: usize = 120;
+const MAX_QUOTE_CHARS: usize = 200;
 const MAX_RANKED: usize = 8;
 const MIN_SILENCE_MILLIS: i64 = 2000;
 
@@ -90,7 +91,7 @@ fn silences(store: &Store) -> Vec<(f64, Quote)> {
             longest.truncate(MAX_RANKED);
         }
     }
-    let quote = |line| Quote { line, text: cut(store.line(line).message().trim(), 200) };
+    let quote = |line| Quote::of(&store.line(line), MAX_QUOTE_CHARS);
     longest.into_iter().map(|(silence, line)| (seconds(silence), quote(line))).collect()
 }
 

@@ -51,8 +51,7 @@ impl Scroller<'_> {
         let (mut low, mut high) = (self.frame.first_row, self.frame.first_row + self.frame.rows.len() as u32);
         while high - low > 1 {
             let middle = low.midpoint(high);
-            *(if self.extent(middle).is_some_and(|(start, _)| start <= top + 0.5) { &mut low } else { &mut high }) =
-                middle;
+            if self.extent(middle).is_some_and(|(start, _)| start <= top + 0.5) { low = middle } else { high = middle }
         }
         let fraction = self.extent(low).map_or(0.0, |(start, height)| (top - start) / height);
         Anchor { row: low, fraction, wants_end: false }

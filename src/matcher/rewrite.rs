@@ -1,7 +1,20 @@
-//! Rewrites a pattern for text in which every run of white space, line breaks included, became one space.
+//! Rewrites patterns for logs whose white space is not as it was printed.
 
 use regex_syntax::hir::{Capture, Class, Hir, HirKind, Look, Repetition};
 
+/// Spaces at the end of a line, as text copied from a terminal has, then change nothing.
+pub fn allow_padding(pattern: &Hir) -> Hir {
+    match pattern.kind() {
+        HirKind::Look(Look::End) => {
+            let spaces = Repetition { min: 0, max: None, greedy: true, sub: Hir::literal(*b" ").into() };
+            Hir::concat(vec![Hir::repetition(spaces), Hir::look(Look::End)])
+        }
+        _ if pattern.properties().look_set().contains(Look::End) => with_parts(pattern, allow_padding),
+        _ => pattern.clone(),
+    }
+}
+
+/// For text in which every run of white space, line breaks included, became one space.
 pub fn relax(pattern: &Hir) -> Hir {
     match pattern.kind() {
         HirKind::Repetition(repetition) if is_blank(&repetition.sub) && repetition.min == 0 => {
@@ -16,11 +29,17 @@ pub fn relax(pattern: &Hir) -> Hir {
         }
         // The line may run on into one that no rule knows.
         HirKind::Look(Look::End) => Hir::alternation(vec![Hir::look(Look::End), Hir::literal(*b" ")]),
-        HirKind::Repetition(repetition) => Hir::repetition(repetition.with(relax(&repetition.sub))),
-        HirKind::Capture(capture) => Hir::capture(Capture { sub: Box::new(relax(&capture.sub)), ..capture.clone() }),
-        HirKind::Concat(parts) => Hir::concat(parts.iter().map(relax).collect()),
-        HirKind::Alternation(choices) => Hir::alternation(choices.iter().map(relax).collect()),
-        HirKind::Empty | HirKind::Class(_) | HirKind::Look(_) => pattern.clone(),
+        _ => with_parts(pattern, relax),
+    }
+}
+
+fn with_parts(pattern: &Hir, rewrite: fn(&Hir) -> Hir) -> Hir {
+    match pattern.kind() {
+        HirKind::Repetition(repetition) => Hir::repetition(repetition.with(rewrite(&repetition.sub))),
+        HirKind::Capture(capture) => Hir::capture(Capture { sub: rewrite(&capture.sub).into(), ..capture.clone() }),
+        HirKind::Concat(parts) => Hir::concat(parts.iter().map(rewrite).collect()),
+        HirKind::Alternation(choices) => Hir::alternation(choices.iter().map(rewrite).collect()),
+        _ => pattern.clone(),
     }
 }
 
