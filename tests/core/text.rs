@@ -98,3 +98,9 @@ fn a_time_that_a_program_printed_is_no_prefix() {
 fn a_time_of_day_runs_on_past_midnight() {
     assert_eq!(summary(&read("23:59:58 one\n00:00:03 two\n")).seconds, Some(5.0));
 }
+
+#[test]
+fn a_prefix_ends_at_its_bracket_if_no_space_follows() {
+    let log = read("[10:00:00] : TeamCity server version is 2025.3\n[10:00:06] :\t [Step 1/2]échec\n");
+    assert_eq!(log.store().line(2).message(), "échec");
+}

@@ -44,5 +44,6 @@ pub static FORMAT: Format = Format {
 fn step_name(line: &[u8]) -> Option<Tag> {
     let rest = line.trim_ascii_start().strip_prefix(b"[Step ")?;
     let close = rest.iter().take(8).position(|&byte| byte == b']')?;
-    Some(Tag::plain((line.len() - rest.len() + close + 2).min(line.len())))
+    let space = usize::from(rest[close + 1..].starts_with(b" "));
+    Some(Tag::plain(line.len() - rest.len() + close + 1 + space))
 }
