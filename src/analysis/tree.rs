@@ -227,7 +227,7 @@ impl Tree {
             return;
         }
         self.nodes[parent].activities += 1;
-        let work = format!("{activity:?}").to_lowercase();
+        let work = format!("{activity:?}").to_ascii_lowercase();
         let title = match format.get().name {
             "" => work,
             tool => format!("{work} ({tool})"),

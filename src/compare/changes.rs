@@ -151,7 +151,7 @@ impl Pair<'_> {
                     Ordering::Greater => Direction::Downgraded,
                 };
             }
-            let name = change.name.trim_start_matches("host-").to_lowercase();
+            let name = change.name.trim_start_matches("host-").to_ascii_lowercase();
             let is_tool = |tool: &&str| name.strip_prefix(tool).is_some_and(is_packaging_suffix);
             change.rank = self.rank(stem(&name)).or(TOOLCHAIN.iter().any(is_tool).then_some(Rank::Toolchain));
         }
@@ -180,7 +180,7 @@ impl Pair<'_> {
     pub fn flags(&self) -> Vec<Change> {
         let (good, bad) = (self.good, self.bad);
         let change = |name: &String, change, line| {
-            let rank = self.rank(&name.trim_start_matches("-Werror=").trim_start_matches("-W").to_lowercase());
+            let rank = self.rank(&name.trim_start_matches("-Werror=").trim_start_matches("-W").to_ascii_lowercase());
             let [before, after] =
                 [Direction::Removed, Direction::Added].map(|side| (side == change).then(|| name.clone()));
             Change { name: name.clone(), before, after, change, rank, line }

@@ -214,8 +214,10 @@ fn words_near_cause(build: Build) -> foldhash::HashSet<String> {
     let is_telling = |line: &Line| {
         !matches!(line.tone(), Tone::Command | Tone::Noise | Tone::Consequence | Tone::Quoted | Tone::Heading)
     };
-    let text: String =
-        lines.filter(is_telling).map(|line| crate::wording::cut(line.message(), 600).to_lowercase() + " ").collect();
+    let text: String = lines
+        .filter(is_telling)
+        .map(|line| crate::wording::cut(line.message(), 600).to_ascii_lowercase() + " ")
+        .collect();
     let words = text.split(|character: char| !character.is_alphanumeric() && !"_-".contains(character));
     // Ordinary words of messages are also names of packages.
     let words = words.flat_map(|word| [word, word.trim_start_matches("-w"), word.trim_start_matches("-l")]);

@@ -159,7 +159,7 @@ fn slug(node: &Node) -> String {
             let is_hash = part.len() >= 7 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
             if !part.is_empty() && !is_hash && slug.len() + part.len() < MAX_SLUG_BYTES {
                 slug.extend((!slug.is_empty()).then_some('-'));
-                slug.push_str(&part.to_lowercase());
+                slug.extend(part.chars().flat_map(char::to_lowercase));
             }
         }
     }

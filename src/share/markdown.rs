@@ -32,7 +32,7 @@ impl Writer {
         let title = self.code(head.title.as_deref().unwrap_or(name));
         let outcome = match head.outcome {
             Outcome::Unknown => "has no verdict".into(),
-            outcome => outcome.label().to_lowercase(),
+            outcome => outcome.label().to_ascii_lowercase(),
         };
         let facts = self.code(&head.facts().join(" · "));
         writeln!(self.text, "### {} {title} {outcome}\n\n{facts}", head.outcome.sign()).ok();

@@ -55,7 +55,6 @@ pub enum Action {
 
 /// What the gutter shows of each line's time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
 pub enum Gutter {
     /// The time since the log began.
     #[default]
@@ -66,6 +65,23 @@ pub enum Gutter {
     Clock,
     /// Nothing.
     Off,
+}
+
+impl Gutter {
+    /// Its name in the stored settings.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Elapsed => "elapsed",
+            Self::Delta => "delta",
+            Self::Clock => "clock",
+            Self::Off => "off",
+        }
+    }
+
+    /// The one with this name, or else the default.
+    pub fn from_key(key: &str) -> Self {
+        [Self::Delta, Self::Clock, Self::Off].into_iter().find(|gutter| gutter.key() == key).unwrap_or_default()
+    }
 }
 
 /// The part of the rows and of the tree that is in sight.

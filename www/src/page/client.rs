@@ -100,7 +100,7 @@ impl Client {
             "the viewer's worker is blocked here; a content security policy needs `worker-src blob:`".into()
         } else if reason.contains("CompileError") {
             "WebAssembly is blocked in the viewer's worker; a content security policy needs 'wasm-unsafe-eval'".into()
-        } else if reason.contains("unreachable") || reason.to_lowercase().contains("memory") {
+        } else if reason.contains("unreachable") || reason.to_ascii_lowercase().contains("memory") {
             format!("the viewer's worker stopped, most likely out of memory ({reason})")
         } else {
             format!("the viewer's worker stopped ({reason})")

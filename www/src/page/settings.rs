@@ -1,23 +1,20 @@
 //! What the reader has chosen, remembered where the browser has storage.
 
 use buildfold_core::view::Gutter;
-use serde::de::value::{Error, StrDeserializer};
-use serde::{Deserialize, Serialize};
 
 use crate::glue;
 
 const KEY: &str = "buildfold.settings";
 
 /// Stored by users: a field may be added, but none renamed.
-#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Settings {
     pub theme: Theme,
     pub wrap: bool,
     pub time: Gutter,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Theme {
     #[default]
     Auto,
@@ -28,18 +25,18 @@ pub enum Theme {
 impl Settings {
     pub fn load() -> Self {
         let stored = glue::window().local_storage().ok().flatten().and_then(|storage| storage.get_item(KEY).ok()?);
-        // The browser's parser spares the page one of its own.
+        // Three fields are not worth a JSON library in the download.
         let stored = stored.and_then(|json| js_sys::JSON::parse(&json).ok()).unwrap_or_default();
         let field = |name: &str| js_sys::Reflect::get(&stored, &name.into()).unwrap_or_default();
         let [theme, time] = ["theme", "time"].map(|name| field(name).as_string().unwrap_or_default());
-        let time = Gutter::deserialize(StrDeserializer::<Error>::new(&time)).unwrap_or_default();
-        Self { theme: Theme::named(&theme), wrap: field("wrap").is_truthy(), time }
+        Self { theme: Theme::named(&theme), wrap: field("wrap").is_truthy(), time: Gutter::from_key(&time) }
     }
 
     /// Returns whether they will be remembered.
     pub fn save(&self) -> bool {
-        let storage = glue::window().local_storage().ok().flatten();
-        storage.is_some_and(|storage| storage.set_item(KEY, &buildfold_www::protocol::json(self)).is_ok())
+        let (theme, wrap, time) = (self.theme.name(), self.wrap, self.time.key());
+        let json = format!(r#"{{"theme":"{theme}","wrap":{wrap},"time":"{time}"}}"#);
+        glue::window().local_storage().ok().flatten().is_some_and(|storage| storage.set_item(KEY, &json).is_ok())
     }
 }
 
