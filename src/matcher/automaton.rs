@@ -158,7 +158,9 @@ fn walk(table: &[[State; 256]], text: &[u8], mut state: State, mut at: usize) ->
         // Along a path or a word the state stays the same, so no step needs to wait for the one before.
         if state == before {
             let row = &table[usize::from(state)];
-            at += text[at..].iter().take_while(|&&byte| row[usize::from(byte)] == state).count();
+            while at < text.len() && row[usize::from(text[at])] == state {
+                at += 1;
+            }
         }
     }
     for &byte in &text[at..] {
