@@ -61,7 +61,12 @@ pub async fn resolve(source: &JsValue, signal: &AbortSignal) -> Result<Sources, 
         return Err(Failure { message: format!("the server answered {}", status.trim()), download });
     }
     let size = response.headers().get("content-length").ok().flatten().and_then(|length| length.parse().ok());
-    let body = response.body().map_or_else(|| text_blob(&"".into()), Into::into);
+    // A Blob's own address leads back to it, which spares copying it through the page.
+    let blob = match response.url().starts_with("blob:").then(|| response.blob()) {
+        Some(Ok(blob)) => blob.await.ok(),
+        _ => None,
+    };
+    let body = blob.or_else(|| response.body().map(Into::into)).unwrap_or_else(|| text_blob(&"".into()));
     Ok(vec![(Source { name: name(source), size, url }, body)])
 }
 
