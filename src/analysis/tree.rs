@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::matcher::FormatId;
-use crate::rules::{Activity, Step};
+use crate::rules::Activity;
 use crate::wording::cut;
 
 /// Deeper phases become siblings.
@@ -132,9 +132,7 @@ impl Tree {
     }
 
     pub fn begin(&mut self, format: FormatId, title: &str, from: u32) {
-        // Where each end names its phase, one that begins again while it is open was broken off and started anew.
-        let has_nameless_end = format.get().rules.iter().any(|rule| matches!(rule.step, Some(Step::Ends(""))));
-        let parent = match self.find_pair(format, title).filter(|_| !has_nameless_end && !title.is_empty()) {
+        let parent = match self.find_pair(format, title).filter(|_| format.get().has_unique_steps) {
             Some(broken_off) => self.nodes[broken_off].parent,
             None => self.open_phases(format).next().unwrap_or_else(|| self.host(format)),
         };

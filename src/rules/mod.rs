@@ -26,6 +26,8 @@ pub struct Format {
     pub vouches_for_steps: bool,
     /// Whether each of its phases does one thing, so that runs of tools inside need no phases of their own.
     pub has_plain_steps: bool,
+    /// Whether no phase is ever inside one of the same name, so that one which begins while it is open was broken off.
+    pub has_unique_steps: bool,
     /// Finds the prefix that it puts on other programs' lines. Tried once the format is recognised.
     pub tag: Option<FindTag>,
     /// The bytes that such a prefix can start with, if there are few; other lines then skip the search.
@@ -44,6 +46,7 @@ impl Format {
         layer: Layer::Tool,
         vouches_for_steps: false,
         has_plain_steps: false,
+        has_unique_steps: false,
         tag: None,
         tag_openings: b"",
         is_known_by_tag: false,

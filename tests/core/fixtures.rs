@@ -145,6 +145,14 @@ fn a_step_that_starts_again_follows_the_one_that_was_broken_off() {
 }
 
 #[test]
+fn a_step_may_have_the_name_of_its_job() {
+    let markers = ["Starting: Build", "Starting: Build", "Finishing: Build", "Starting: Test"];
+    let summary = summary(&read(markers.map(|marker| format!("##[section]{marker}\nwork\n")).concat()));
+    let ids: Vec<_> = summary.phases[0].phases.iter().map(|phase| &*phase.id).collect();
+    assert_eq!((ids, summary.outcome), (vec!["build/build", "build/test"], Outcome::Unknown));
+}
+
+#[test]
 fn make_is_understood_with_a_space_before_its_colon() {
     let cause = summary(&read("make\u{A0}: *** [Makefile:9: frob.o] Killed\n")).cause.unwrap();
     assert_eq!(cause.kind.label(), "Out of memory or space");

@@ -4,6 +4,7 @@ use crate::rules::{Format, Kind, Tag, line};
 
 pub static FORMAT: Format = Format {
     name: "mock",
+    has_unique_steps: true,
     tag: Some(log_level),
     tag_openings: b"DI",
     rules: &[
