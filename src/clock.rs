@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::UNIX_EPOCH;
 
 use time::OffsetDateTime;
-use time::format_description::well_known::Rfc2822;
+use time::format_description::well_known::{Rfc2822, Rfc3339};
 
 pub const DAY_MILLIS: i64 = 24 * 60 * 60 * 1000;
 
@@ -161,11 +161,13 @@ fn date_millis(date: &str) -> Option<i64> {
     date.duration_since(UNIX_EPOCH).ok()?.as_millis().try_into().ok()
 }
 
-/// Reads a moment given in seconds since 1970, as in RFC 2822, or as a date and time in UTC.
+/// Reads a moment given in seconds since 1970, or as in RFC 3339 or RFC 2822.
 pub fn moment_millis(text: &str) -> Option<i64> {
-    let seconds = text.parse::<u32>().map(i64::from);
-    let seconds = seconds.or_else(|_| OffsetDateTime::parse(text, &Rfc2822).map(OffsetDateTime::unix_timestamp));
-    seconds.map(|seconds| seconds * 1000).ok().or_else(|| date_millis(text))
+    let moment = match text.parse() {
+        Ok(seconds) => OffsetDateTime::from_unix_timestamp(seconds).ok(),
+        Err(_) => OffsetDateTime::parse(text, &Rfc3339).or_else(|_| OffsetDateTime::parse(text, &Rfc2822)).ok(),
+    };
+    moment.map(|moment| moment.unix_timestamp() * 1000 + i64::from(moment.millisecond()))
 }
 
 /// Reads a duration such as `1.5s`, `3 minutes 2 seconds` or `00:05:00`.
@@ -185,7 +187,8 @@ fn reads_each_way_of_writing_a_time() {
     assert_eq!(margin_millis("2026/03/03 00:00:01 "), Some(MARCH_3 + 1000));
     assert_eq!(margin_millis("2026-03-03T00:00:00.1234567Z "), Some(MARCH_3 + 123));
     assert_eq!(margin_millis("25:61:00 "), None);
-    for moment in ["1772496000", "2026-03-03T00:00:00Z", "Tue, 03 Mar 2026 00:00:00 +0000"] {
+    for moment in ["1772496000", "2026-03-03T00:00:00Z", "2026-03-03T01:00:00+01:00", "Tue, 03 Mar 2026 00:00:00 +0000"]
+    {
         assert_eq!(moment_millis(moment), Some(MARCH_3), "{moment}");
     }
     assert_eq!(["1.5s", "3 minutes 2 seconds", "26:05:00"].map(duration_millis), [1500, 182_000, 93_900_000].map(Some));
