@@ -1,6 +1,6 @@
 //! The loops that look at every byte of a log, sixteen at a time.
 //!
-//! The viewer is compiled for size, which unrolls nothing, so each spells out its four vectors.
+//! Each spells out its four vectors, so that its speed does not depend on the compiler unrolling a loop.
 
 use wide::u8x16;
 

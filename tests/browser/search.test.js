@@ -34,7 +34,7 @@ test('case and regex are options, a colour change hides nothing, and a bad regex
   await page.getByRole('searchbox').fill('\\d');
   await says(tally(page), /of 3$/);
   await page.getByRole('searchbox').fill('(');
-  await says(page.getByRole('alert'), /bad regex: .*unclosed/);
+  await says(page.getByRole('alert'), /Bad regex: .*unclosed/);
 });
 
 test('a new query replaces one that is still counting', async () => {

@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::parts::{button, choice, icon, icon_button, toggle};
+use crate::parts::{button, choice, icon, icon_button, sentence, toggle};
 use crate::settings::{Settings, Theme};
 use crate::state::{Dialog, Message, Send, State, acting, maybe, on, sharing, telling};
 
@@ -93,7 +93,7 @@ fn search(state: &State, send: &Send, search_box: &NodeRef) -> Html {
             }
             { toggle("Aa", "Match case", query.is_case_sensitive, with(|query| query.is_case_sensitive ^= true)) }
             { toggle(".*", "Regular expression", query.is_regex, with(|query| query.is_regex ^= true)) }
-            if let Some(fault) = &state.query_fault { <div class="fault" role="alert">{ fault }</div> }
+            if let Some(fault) = &state.query_fault { <div class="fault" role="alert">{ sentence(fault) }</div> }
         </div>
     }
 }
