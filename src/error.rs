@@ -13,7 +13,7 @@ pub const MAX_FINDINGS_BYTES: usize = 512 << 20;
 /// The largest saved web page that is read, in bytes. Its parser holds whole elements.
 pub const MAX_PAGE_BYTES: u64 = 256 << 20;
 /// The most files that an archive may hold.
-pub const MAX_MEMBERS: usize = 5000;
+pub const MAX_MEMBERS: usize = 100_000;
 /// How deep archives may lie inside archives.
 pub const MAX_ARCHIVE_DEPTH: u32 = 3;
 /// How much is held in memory, in all, of archives that are compressed, piped or packed inside others.

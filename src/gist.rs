@@ -59,10 +59,7 @@ pub fn of(text: &str, keep: Keep) -> u64 {
         };
         if is_kept {
             words_kept += 1;
-            hash = word
-                .iter()
-                .fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3))
-                .rotate_left(23);
+            hash = mix(hash, word);
         }
         if keep == Keep::Wording && words_kept == MAX_WORDING_WORDS {
             break;
@@ -71,6 +68,15 @@ pub fn of(text: &str, keep: Keep) -> u64 {
         at += length;
     }
     hash
+}
+
+/// A hash of all of a text. Like the others, it is the same on every machine.
+pub fn exact(text: &str) -> u64 {
+    mix(0xCBF2_9CE4_8422_2325, text.as_bytes())
+}
+
+fn mix(hash: u64, word: &[u8]) -> u64 {
+    word.iter().fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3)).rotate_left(23)
 }
 
 static IS_WORD: [bool; 256] = {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use buildfold_core::batch::{Batch, Fate, Listing};
+use buildfold_core::batch::{Batch, Digest, Fate, Listing};
 use buildfold_core::input::unpack::{self, Archive, Member, Opened, Storage, Text, Unpacker};
 use buildfold_core::{Build, Error, Options, RuleSet};
 use indicatif::ProgressBar;
@@ -88,7 +88,7 @@ impl Chosen {
     fn pick(&mut self, archive: Archive, unpacker: &Unpacker, input: &Input) -> Result<Text> {
         let batch = self.survey(archive, unpacker);
         let listings = batch.listings();
-        let index = match (&input.reading.file, input.counterpart.as_ref().and_then(|name| batch.find(name))) {
+        let index = match (&input.reading.file, input.counterpart.as_ref().and_then(|name| batch.counterpart(name))) {
             (Some(name), _) => batch.find(name).with_context(|| {
                 let logs = listings.iter().filter(|listing| matches!(listing.fate, Fate::Log(..)));
                 let names: Vec<_> = logs.map(|listing| listing.name.as_str()).collect();
@@ -120,7 +120,7 @@ impl Chosen {
                 Ok(Opened::Archive(archive)) => record_archive(&mut batch, index, archive),
                 Ok(Opened::Text(_)) if batch.is_only(index) => break,
                 Ok(Opened::Text(text)) => match self.reader.read(text, self.options.for_other_logs(), |_| {}) {
-                    Ok(log) => batch.record_log(index, &Build::new(log)),
+                    Ok(log) => batch.record_log(index, Digest::of(&Build::new(log))),
                     Err(reason) => batch.record_fault(index, reason),
                 },
                 Err(fault) => batch.record_fault(index, fault.to_string()),

@@ -29,6 +29,7 @@ mod checks {
     pub mod xunit;
 }
 pub mod commands;
+pub mod dependencies;
 mod deployers {
     pub mod ansible;
     pub mod heroku;
@@ -43,6 +44,7 @@ mod embedded {
     pub mod zephyr;
 }
 pub mod inventory;
+pub mod jobs;
 mod languages {
     pub mod c;
     pub mod dart;

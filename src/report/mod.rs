@@ -5,6 +5,7 @@ pub mod link;
 pub(crate) mod query;
 pub mod share;
 pub mod summary;
+mod triage;
 pub mod wording;
 
 pub use inert::{defused, inert, spelled_out};

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use buildfold_core::batch::{Batch, Fate};
+use buildfold_core::batch::{Batch, Digest, Fate};
 use buildfold_core::input::unpack::{Member, Opened};
 use buildfold_core::{Build, Log, Options, Outcome};
 
@@ -27,7 +27,7 @@ fn survey(archive: Vec<u8>) -> Batch<Member> {
                     Err(fault) => log.finish_early(&fault.to_string()),
                 };
                 match finished {
-                    Ok(()) => batch.record_log(index, &Build::new(log)),
+                    Ok(()) => batch.record_log(index, Digest::of(&Build::new(log))),
                     Err(reason) => batch.record_fault(index, reason),
                 }
             }

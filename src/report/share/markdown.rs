@@ -173,7 +173,7 @@ fn list(heading: &str, count: usize, items: impl IntoIterator<Item = String>, ga
     text
 }
 
-fn code(text: &str, gate: &mut Gate) -> String {
+pub fn code(text: &str, gate: &mut Gate) -> String {
     let whole = spelled_out(&gate.text(text).replace(char::is_control, " "));
     let text = &whole[..whole.floor_char_boundary(MAX_SPAN_BYTES)];
     let ellipsis = if text.len() < whole.len() { "…" } else { "" };

@@ -8,6 +8,7 @@ mod gate;
 mod markdown;
 mod section;
 mod telling;
+mod triage;
 
 use crate::compare::Change;
 use crate::formats::user::UserFormat;

@@ -1,5 +1,6 @@
 //! Finds the logs in what was opened, and picks one.
 
+use buildfold_core::batch::Digest;
 use buildfold_core::report::link::Link;
 use buildfold_core::{Build, Error, MAX_BYTES};
 use buildfold_www::protocol::{Refusal, Source};
@@ -60,7 +61,7 @@ impl Load {
                 Ok(Opened::Archive(members, fault)) => files.batch.record_archive(index, members, fault),
                 Ok(Opened::Text(input)) if files.batch.is_only(index) => return Ok(Chosen::new(files, index, input)),
                 Ok(Opened::Text(input)) => match self.read_aside(input, &source_of(&files, index), &mut budget).await {
-                    Ok(log) => files.batch.record_log(index, &Build::new(log)),
+                    Ok(log) => files.batch.record_log(index, Digest::of(&Build::new(log))),
                     Err(Refusal::Failed(reason)) => files.batch.record_fault(index, reason),
                     Err(Refusal::Superseded) => return Err(Refusal::Superseded),
                 },
