@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::cause::{self, Cause, Reason};
+use crate::checkout::{Checkout, Linker, WorkingCopies};
 use crate::log::Log;
 use crate::outline::{Findings, Outcome, Outline, Tests};
 use crate::secrets::Masker;
@@ -14,6 +15,7 @@ pub struct Build {
     pub(crate) outline: Outline,
     /// The cause, then the other failures and the runners-up.
     causes: Vec<Cause>,
+    checkout: Option<Checkout>,
 }
 
 impl Build {
@@ -26,12 +28,12 @@ impl Build {
 
     /// A log that is still being read, without phases or an outcome.
     pub fn unjudged(log: Log) -> Self {
-        Self { outline: Outline::bare(&log), log, causes: Vec::new() }
+        Self { outline: Outline::bare(&log), log, causes: Vec::new(), checkout: None }
     }
 
     /// A part of a log, with the conclusions that were drawn from all of it.
     pub(crate) fn of_excerpt(log: Log, outline: Outline, cause: Option<Cause>) -> Self {
-        Self { log, outline, causes: Vec::from_iter(cause) }
+        Self { log, outline, causes: Vec::from_iter(cause), checkout: None }
     }
 
     /// Judges the log again, after it has grown.
@@ -51,6 +53,19 @@ impl Build {
         let failed_lines: Vec<_> =
             self.cause().into_iter().chain(self.other_failures()).map(|cause| cause.line).collect();
         self.outline = findings.into_outline(&failed_lines);
+        self.link_to_sources();
+    }
+
+    fn link_to_sources(&mut self) {
+        let copies = WorkingCopies::find(&self.log);
+        self.checkout = copies.main().cloned();
+        let mut linker = Linker::new(&copies, &self.log, &self.outline.phases);
+        for cause in &mut self.causes {
+            cause.file_url = linker.url(cause.file.as_deref(), cause.file_line, cause.line);
+        }
+        for test in self.outline.tests.iter_mut().flat_map(|tests| tests.failures.iter_mut().chain(&mut tests.flakes)) {
+            test.file_url = linker.url(test.file.as_deref(), test.file_line, test.line);
+        }
     }
 
     /// Takes in the lines that the log has gained, and drops all conclusions.
@@ -84,6 +99,11 @@ impl Build {
     /// The title that the log was given, or else the package that it names.
     pub fn title(&self) -> Option<&str> {
         self.log.options().title.as_deref().or(self.outline.subject.title.as_deref())
+    }
+
+    /// The repository and commit that were built, where the log names them.
+    pub fn checkout(&self) -> Option<&Checkout> {
+        self.checkout.as_ref()
     }
 
     /// The verdict.

@@ -16,6 +16,7 @@
 pub mod batch;
 mod build;
 mod cause;
+mod checkout;
 pub mod compare;
 mod error;
 mod evidence;
@@ -32,11 +33,12 @@ pub mod text;
 pub mod view;
 
 pub use build::Build;
-pub use cause::{Cause, Confidence, Quote, Reason, fitting};
+pub use cause::{Cause, Confidence, MachineFault, Probe, Quote, Reason, fitting};
+pub use checkout::Checkout;
 pub use error::*;
 pub use formats::user::{FormatError, MAX_FORMAT_BYTES, MAX_FORMATS, UserFormat};
 pub use input::LineBreaks;
 pub use log::{Log, Options};
-pub use outline::Outcome;
+pub use outline::{Outcome, Script};
 pub use rules::{Kind, RuleSet, RuleSetError};
 pub use store::{Line, Store};

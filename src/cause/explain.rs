@@ -3,17 +3,16 @@
 use foldhash::HashSet;
 
 use super::candidates::Candidate;
-use super::found::{Cause, Confidence, MAX_TEXT_CHARS, Quote, Reason};
+use super::found::{Cause, Confidence, MAX_QUOTE_CHARS, MAX_TEXT_CHARS, Quote, Reason};
 use super::passage::Passage;
 use super::scene::Scene;
-use super::{headline, source};
+use super::{headline, machine, rerun, source};
 use crate::evidence::ROOT;
-use crate::outline::Findings;
+use crate::outline::{Findings, Script};
 use crate::rules::Kind;
 use crate::store::{Line, Role};
 use crate::text::cut;
 
-const MAX_QUOTE_CHARS: usize = 300;
 const MAX_CHAIN: usize = 6;
 
 pub struct Describer<'a> {
@@ -24,7 +23,7 @@ pub struct Describer<'a> {
 impl Describer<'_> {
     /// Its confidence is low.
     pub fn describe(&self, candidate: &Candidate, reason: Reason) -> Cause {
-        let Findings { phases, store, .. } = self.findings;
+        let Findings { evidence, phases, store, .. } = self.findings;
         let &Candidate { first, line, last, .. } = candidate;
         let mut text = String::new();
         for line in store.lines(line..last + 1) {
@@ -40,6 +39,7 @@ impl Describer<'_> {
         let (headline, kind) = headline::write(&passage, kind);
         let (file, file_line) = source::find(&passage, kind);
         let phase = phases.at(line);
+        let test = self.findings.tests.tests.as_ref().and_then(|tests| tests.failure_at(line, &passage.message));
         Cause {
             line,
             first_line: first,
@@ -55,6 +55,11 @@ impl Describer<'_> {
             command: self.command(first, &text, phase).map(|line| self.quote(line)),
             chain: self.chain(last).into_iter().map(|line| self.quote(line)).collect(),
             advice: None,
+            file_url: None,
+            script: Script::around(line, phases, &evidence.tree, store),
+            rerun: test.and_then(|test| test.rerun.clone()).or_else(|| rerun::of_task(self.findings, line)),
+            machine_fault: machine::fault(&passage, if test.is_some() { Kind::Test } else { kind }),
+            probe: None,
         }
     }
 

@@ -3,13 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::passage::Passage;
-use super::{headline, source};
-use crate::outline::Problem;
+use super::{headline, machine, source};
+pub use crate::formats::machine::MachineFault;
+use crate::outline::{Problem, Script};
 use crate::rules::Kind;
 use crate::store::{Line, Store};
 use crate::text::cut;
 
 pub const MAX_TEXT_CHARS: usize = 2000;
+pub const MAX_QUOTE_CHARS: usize = 300;
 
 /// The lines that say why a build failed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +44,16 @@ pub struct Cause {
     pub chain: Vec<Quote>,
     /// What a user's format says to do about it.
     pub advice: Option<String>,
+    /// The address of `file` and `file_line` on the repository's forge, if the file is known to be in the checkout.
+    pub file_url: Option<String>,
+    /// All that its step ran, where the log shows that.
+    pub script: Option<Script>,
+    /// A command for a POSIX shell that runs just the test or task that failed.
+    pub rerun: Option<String>,
+    /// What gave out, if the failure is probably the machine's and not the code's.
+    pub machine_fault: Option<MachineFault>,
+    /// The configure check behind it, if the log has `config.log`.
+    pub probe: Option<Probe>,
 }
 
 impl Cause {
@@ -77,6 +89,11 @@ impl Cause {
             command: None,
             chain: Vec::new(),
             advice: None,
+            file_url: None,
+            script: None,
+            rerun: None,
+            machine_fault: machine::fault(&passage, kind),
+            probe: None,
         })
     }
 }
@@ -109,6 +126,15 @@ pub enum Reason {
     RunnerUp,
     /// A link that carried an excerpt named it.
     Shared,
+}
+
+/// The check at which a configure script gave up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Probe {
+    /// What it looked for.
+    pub check: Quote,
+    /// What the compiler, linker or other program said.
+    pub complaint: Quote,
 }
 
 /// A line of the log, cut if it is long.

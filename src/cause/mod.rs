@@ -6,11 +6,14 @@ mod features;
 pub mod fitting;
 mod found;
 mod headline;
+mod machine;
 mod model;
 mod others;
 mod passage;
 mod prior;
+mod probe;
 mod rank;
+mod rerun;
 mod row;
 mod scene;
 mod source;
@@ -19,7 +22,7 @@ mod words;
 
 use candidates::Candidate;
 use explain::Describer;
-pub use found::{Cause, Confidence, Quote, Reason};
+pub use found::{Cause, Confidence, MachineFault, Probe, Quote, Reason};
 use model::Model;
 use rank::Ranking;
 use scene::Scene;
@@ -46,7 +49,8 @@ pub fn find(findings: &Findings) -> Vec<Cause> {
     let Some((best, confidence)) = choose(findings, &scene, &candidates, &ranking, by_rules) else { return Vec::new() };
 
     let describer = Describer { findings, scene: &scene };
-    let mut causes = vec![Cause { confidence, ..describer.describe(&best, reason(&best, outcome)) }];
+    let probe = probe::find(findings.store, best.line);
+    let mut causes = vec![Cause { confidence, probe, ..describer.describe(&best, reason(&best, outcome)) }];
     for (other, reason) in others::choose(findings, &best, &candidates, &ranking.suspects) {
         causes.push(describer.describe(&other, reason));
     }

@@ -28,6 +28,7 @@ mod checks {
     pub mod unittest;
     pub mod xunit;
 }
+pub mod checkouts;
 pub mod commands;
 pub mod dependencies;
 mod deployers {
@@ -43,6 +44,7 @@ mod embedded {
     pub mod platformio;
     pub mod zephyr;
 }
+pub mod forges;
 pub mod inventory;
 pub mod jobs;
 mod languages {
@@ -64,6 +66,7 @@ mod languages {
     pub mod swift;
     pub mod tex;
 }
+pub mod machine;
 mod managers {
     pub mod cpan;
     pub mod homebrew;
@@ -86,6 +89,7 @@ mod packagers {
     pub mod rpmbuild;
 }
 pub mod phrases;
+pub mod reruns;
 pub mod runners;
 pub mod secrets;
 mod services {
@@ -129,8 +133,10 @@ mod web {
     pub mod vite;
     pub mod webpack;
 }
+pub mod working_folders;
 
 pub use languages::c::is_compiler_command;
+pub use tools::autotools::config_log;
 pub use tools::shell;
 
 use crate::rules::{Format, RuleSet, Source};

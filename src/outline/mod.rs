@@ -9,10 +9,12 @@ mod phases;
 mod problems;
 mod retries;
 mod runs;
+mod script;
 mod status;
 mod subject;
 mod tests;
 pub(crate) mod timing;
+mod titles;
 mod verdict;
 
 use std::ops::Range;
@@ -24,6 +26,7 @@ pub use outcome::Outcome;
 pub(crate) use phases::{Content, Phase, Phases};
 pub(crate) use problems::Problem;
 use problems::{count_problems, counted};
+pub use script::Script;
 use status::set_statuses;
 use subject::Subject;
 use tests::TestFindings;
@@ -93,6 +96,7 @@ impl<'a> Findings<'a> {
         count_problems(&mut phases, &problems);
         set_statuses(&mut phases, evidence, &judgement, failed_lines);
         set_durations(&mut phases, evidence, &timing, store);
+        titles::improve(&mut phases, evidence, store);
         let mut formats = evidence.formats.clone();
         formats.retain(|&format| !evidence.rules.name(format).is_empty());
         formats.sort_by_key(|format| std::cmp::Reverse(format.layer));

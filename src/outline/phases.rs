@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::ids::{self, MAX_TITLE_CHARS};
 use super::outcome::Outcome;
-use crate::evidence::{Node, ROOT, Tree};
+use crate::evidence::{Node, ROOT, Shape, Tree};
 use crate::rules::RuleSet;
 use crate::text::cut;
 
@@ -45,9 +45,14 @@ pub enum Content {
 
 impl Phase {
     fn without_lines(node: &Node) -> Self {
-        let title = if node.title.is_empty() { "step".into() } else { cut(&node.title, MAX_TITLE_CHARS) };
-        let uncut_title = (title.ends_with('…')).then(|| node.title.clone());
-        Self { parent: node.parent, title, uncut_title, ..Self::default() }
+        let mut phase = Self { parent: node.parent, ..Self::default() };
+        phase.set_title(if node.title.is_empty() { "step" } else { &node.title });
+        phase
+    }
+
+    pub(super) fn set_title(&mut self, title: &str) {
+        self.title = cut(title, MAX_TITLE_CHARS);
+        self.uncut_title = self.title.ends_with('…').then(|| title.into());
     }
 
     pub fn uncut_title(&self) -> &str {
@@ -112,6 +117,16 @@ impl Phases {
     /// `phase` and those around it, innermost first, without the whole log.
     pub fn lineage(&self, phase: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(phase), |&phase| Some(self.all[phase].parent)).take_while(|&phase| phase != ROOT)
+    }
+
+    /// The innermost step or task around a line, or else the whole log. A tool's run and a mere fold are neither.
+    pub fn step_at(&self, line: u32, tree: &Tree) -> usize {
+        let is_step = |&phase: &usize| match tree.nodes[phase].shape {
+            Shape::Level(_) | Shape::Task => true,
+            Shape::Pair => tree.nodes[phase].format.is_some_and(|format| !format.name.is_empty()),
+            Shape::Activity(_) => false,
+        };
+        self.lineage(self.at(line)).find(is_step).unwrap_or(ROOT)
     }
 
     /// A phase's own lines and its children, in the order in which they start.

@@ -43,6 +43,8 @@ pub struct Runs {
 pub struct StepReport {
     pub has_passed: bool,
     pub has_failed: bool,
+    /// It printed an error that may have failed it, and the job went on.
+    pub is_in_doubt: bool,
     is_script: bool,
 }
 
@@ -81,7 +83,7 @@ impl Runs {
         for report in &evidence.reports.all {
             match &report.claim {
                 Claim::Start { command } => runs.start(report, *command),
-                Claim::Failure(index) => runs.fail(report, &evidence.reports.failures[*index], evidence),
+                Claim::Failure(index) => runs.fail(report, &evidence.reports.failures[*index], evidence, phases),
                 Claim::Success if report.format.has_closing_word() => runs.close(report, tree),
                 Claim::Success | Claim::Finish => runs.pass(report, tree),
                 Claim::Script => {
@@ -112,7 +114,8 @@ impl Runs {
     pub fn vouches_for(&self, tree: &Tree, phase: usize) -> bool {
         let node = &tree.nodes[phase];
         let has_gone_on = node.is_over && node.format.is_some_and(|format| format.vouches_for_steps);
-        (has_gone_on || self.steps[phase].has_passed) && !self.steps[phase].has_failed
+        let step = &self.steps[phase];
+        (has_gone_on || step.has_passed) && !step.has_failed && !step.is_in_doubt
     }
 
     fn start(&mut self, report: &Report, command: u32) {
@@ -129,10 +132,11 @@ impl Runs {
         }
     }
 
-    fn fail(&mut self, report: &Report, failure: &Failure, evidence: &Evidence) {
+    fn fail(&mut self, report: &Report, failure: &Failure, evidence: &Evidence, phases: &Phases) {
         let tree = &evidence.tree;
-        let is_anyones_word = step_of(report, tree).is_none_or(|step| self.steps[step].is_script);
-        if evidence.rules[failure.rule].verdict == Some(Verdict::MayFail) && is_anyones_word {
+        if evidence.rules[failure.rule].verdict == Some(Verdict::MayFail)
+            && !self.is_failed_by_error(report, tree, phases)
+        {
             self.of_failure.push(None);
             return;
         }
@@ -148,6 +152,17 @@ impl Runs {
                 self.steps[phase].has_failed = true;
             }
         }
+    }
+
+    /// Whether an error is its step's own report of failure. A script can print what it likes, and an action may pass
+    /// on as errors all that a tool wrote to standard error.
+    fn is_failed_by_error(&mut self, report: &Report, tree: &Tree, phases: &Phases) -> bool {
+        let Some(step) = step_of(report, tree).filter(|&step| !self.steps[step].is_script) else { return false };
+        let state = &mut self.steps[step];
+        if !state.has_failed && !state.is_in_doubt {
+            state.is_in_doubt = job_went_on(step, report.format, tree, phases);
+        }
+        !state.is_in_doubt
     }
 
     /// A closing word outranks the failures of its run, but not those of a job that ran beside it.
@@ -230,6 +245,17 @@ fn lacks_error(failure: &Failure, excused: &Range<u32>, evidence: &Evidence) -> 
     let later = &all[all.partition_point(|diagnostic| diagnostic.line < excused.end)..];
     let mut between = later.iter().take_while(|diagnostic| diagnostic.line <= failure.line);
     failure.line < excused.end + excused.len() as u32 && between.all(|diagnostic| diagnostic.weight == Weight::Warning)
+}
+
+/// Whether a step that is commonly skipped after a failure came between `step` and its job's clean-up.
+fn job_went_on(step: usize, format: FormatRef, tree: &Tree, phases: &Phases) -> bool {
+    const MAX_LATER_STEPS: usize = 20;
+    let Some(reporting) = format.reporting_steps else { return false };
+    let siblings = &phases.all[phases.all[step].parent].children;
+    let later = &siblings[siblings.partition_point(|&other| other <= step)..];
+    let later = later.iter().take(MAX_LATER_STEPS).map(|&other| &tree.nodes[other]).take_while(|node| !node.is_aside);
+    let only_reports = |title: &str| reporting.iter().any(|part| title.to_ascii_lowercase().contains(part));
+    later.filter(|node| node.format == Some(format)).any(|node| !only_reports(&node.title))
 }
 
 /// The reporting format's innermost phase.

@@ -93,7 +93,8 @@ impl<'a> Judgement<'a> {
         let Some((layer, line)) = words.max() else { return false };
         let outermost = evidence.formats.iter().map(|format| format.layer).max().unwrap_or(layer);
         if layer == Layer::Service {
-            return !self.has_doubtful_last_step(evidence, phases, line);
+            let is_in_doubt = self.runs.steps.iter().any(|step| step.is_in_doubt);
+            return !is_in_doubt && !self.has_doubtful_last_step(evidence, phases, line);
         }
         // Builders leave parts of their logs in files that have no closing word. Services do not.
         if outermost == Layer::Service {

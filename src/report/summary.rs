@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::build::Build;
 use crate::cause::Cause;
+use crate::checkout::Checkout;
 use crate::evidence::ROOT;
 use crate::input::LineBreaks;
 pub use crate::outline::{FailedTest, ProblemGroup, Severity, Tests};
@@ -18,6 +19,8 @@ pub struct Summary {
     pub arch: Option<String>,
     /// The distribution or machine that was built for.
     pub distribution: Option<String>,
+    /// The repository and commit that were built, where the log names them.
+    pub checkout: Option<Checkout>,
     /// The systems and tools that were recognised, outermost first.
     pub formats: Vec<String>,
     /// How many lines there are.
@@ -93,6 +96,7 @@ impl Build {
             title: self.title().map(Into::into),
             arch: outline.subject.arch.clone(),
             distribution: outline.subject.distribution.clone(),
+            checkout: self.checkout().cloned(),
             formats: outline.formats.iter().map(|&format| log.rules().name(format).into()).collect(),
             lines: log.origin_lines.unwrap_or(outline.line_count),
             line_breaks: log.line_breaks(),

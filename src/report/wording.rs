@@ -1,6 +1,7 @@
 //! Figures and findings in words, the same on the page and in the command.
 
-use crate::cause::{Cause, Reason};
+use crate::cause::{Cause, MachineFault, Reason};
+use crate::checkout::Checkout;
 use crate::outline::{FailedTest, Outcome, Tests};
 use crate::report::summary::Summary;
 use crate::rules::Kind;
@@ -68,13 +69,14 @@ pub fn shorten_paths(text: &str) -> String {
 }
 
 impl Summary {
-    /// What is said beside the title: target, systems, duration and length.
+    /// What is said beside the title: target, commit, systems, duration and length.
     pub fn facts(&self) -> Vec<String> {
         const MAX_FORMATS: usize = 4;
         let formats = self.formats[..self.formats.len().min(MAX_FORMATS)].join(" › ");
         let facts = [
             self.arch.clone(),
             self.distribution.clone(),
+            self.checkout.as_ref().map(Checkout::wording),
             Some(formats),
             self.seconds.map(duration),
             Some(counted(self.lines, "line")),
@@ -90,6 +92,29 @@ impl Summary {
             "Likely cause"
         } else {
             "Error, but no verdict"
+        }
+    }
+}
+
+impl Checkout {
+    /// `example/frob at 4f2a91c`
+    pub fn wording(&self) -> String {
+        const SHORT_DIGITS: usize = 7;
+        match &self.commit {
+            Some(commit) => format!("{} at {}", self.repository, commit.get(..SHORT_DIGITS).unwrap_or(commit)),
+            None => self.repository.clone(),
+        }
+    }
+}
+
+impl MachineFault {
+    /// As a sentence.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Network => "Probably the machine's, not the code's: the network or a server failed.",
+            Self::Disk => "Probably the machine's, not the code's: the disk is full or failing.",
+            Self::Memory => "Probably the machine's, not the code's: memory ran out.",
+            Self::Runner => "Probably the machine's, not the code's: the runner was lost.",
         }
     }
 }

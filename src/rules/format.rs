@@ -29,6 +29,11 @@ pub struct Format {
     pub private_escape: Option<ReadEscape>,
     /// Finds `package` and `version` in a path, for logs that do not state them. Not anchored.
     pub work_folder: Option<&'static str>,
+    /// How a step shows the script that it runs.
+    pub echo: Option<Echo>,
+    /// For a format that does not say whether a step's error failed it: parts of the titles of the steps that are
+    /// commonly run after a failure too. Where any other step follows, the error may have been harmless.
+    pub reporting_steps: Option<&'static [&'static str]>,
     /// The first rule that matches wins.
     pub rules: &'static [Rule<'static>],
 }
@@ -46,6 +51,8 @@ impl Format {
         hidden_markers: &[],
         private_escape: None,
         work_folder: None,
+        echo: None,
+        reporting_steps: None,
         rules: &[],
     };
     pub const PACKAGER: Self = Self { layer: Layer::Packager, vouches_for_steps: true, ..Self::TOOL };
@@ -71,6 +78,15 @@ pub enum Layer {
     Builder,
     /// A CI service.
     Service,
+}
+
+/// Where a step's script stands among its first lines.
+#[derive(Clone, Copy)]
+pub enum Echo {
+    /// On the first line with this prompt, and on those that continue it.
+    Prompt(&'static str),
+    /// Between the lines that these patterns match.
+    Between(&'static str, &'static str),
 }
 
 /// How a format's [`Tag`] is found. It is looked for once the format is recognised.

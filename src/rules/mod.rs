@@ -17,6 +17,7 @@ pub mod clock;
 mod format;
 mod matcher;
 mod meaning;
+mod parts;
 mod pattern;
 mod prefixes;
 mod rule;
@@ -25,10 +26,11 @@ mod tags;
 mod user_pattern;
 
 pub use format::{
-    Format, FormatRef, FormatSet, HiddenMarker, Layer, PrivateEscape, ReadEscape, StreamLabel, Tag, Tagging,
+    Echo, Format, FormatRef, FormatSet, HiddenMarker, Layer, PrivateEscape, ReadEscape, StreamLabel, Tag, Tagging,
 };
 pub use matcher::{Fields, MAX_MATCH_BYTES, Match, Matcher};
 pub use meaning::{Activity, Body, Head, Item, Kind, Reach, Start, Step, Verdict, Weight};
+pub use parts::Parts;
 pub use prefixes::Prefixes;
 pub use rule::{Rule, clause, line, listing};
 pub use set::{CompiledRule, RuleId, RuleSet, RuleSetError, Source};

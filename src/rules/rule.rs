@@ -137,7 +137,8 @@ impl<'a> Rule<'a> {
         self.with(Meaning { verdict: Some(Verdict::Finishes), ..self.meaning })
     }
 
-    /// The run failed, unless the line is in a step that [`Rule::runs_script`].
+    /// The run failed, unless the line is in a step that [`Rule::runs_script`], or the job went on past its format's
+    /// [`reporting_steps`](super::Format::reporting_steps).
     pub const fn may_fail(self) -> Self {
         self.with(Meaning { verdict: Some(Verdict::MayFail), ..self.meaning })
     }

@@ -7,6 +7,16 @@ export interface Quote {
   text: string;
 }
 
+/** What was built. Addresses are http(s), and are given only for known forges. */
+export interface Checkout {
+  /** Such as `example/frob`. */
+  repository: string;
+  /** It may be abbreviated. */
+  commit: string | null;
+  url: string | null;
+  commit_url: string | null;
+}
+
 export interface Cause {
   line: number;
   first_line: number;
@@ -25,6 +35,16 @@ export interface Cause {
   chain: Quote[];
   /** From a user's format. */
   advice: string | null;
+  /** The address of `file` and `file_line` on the forge, if the file is known to be in the checkout. */
+  file_url: string | null;
+  /** All that the failing step ran. */
+  script: {line: number; last_line: number; text: string} | null;
+  /** A command for a POSIX shell that runs just the test or task that failed. */
+  rerun: string | null;
+  /** What gave out, if the failure is probably the machine's and not the code's. */
+  machine_fault: 'network' | 'disk' | 'memory' | 'runner' | null;
+  /** The configure check behind it, if the log has `config.log`. */
+  probe: {check: Quote; complaint: Quote} | null;
 }
 
 export interface Phase {
@@ -63,6 +83,8 @@ export interface FailedTest {
   message: string;
   file: string | null;
   file_line: number | null;
+  file_url: string | null;
+  rerun: string | null;
 }
 
 export interface Tests {
@@ -80,6 +102,7 @@ export interface Summary {
   title: string | null;
   arch: string | null;
   distribution: string | null;
+  checkout: Checkout | null;
   formats: string[];
   lines: number;
   line_breaks: 'feeds' | 'returns' | 'recovered';

@@ -5,11 +5,12 @@ use std::fmt::Write;
 use buildfold_core::report::summary::{Phase, Summary};
 use buildfold_core::report::wording::{SUSPECTS_SHOWN, counted, duration, grouped, problem_counts, sentence};
 use buildfold_core::text::cut;
-use buildfold_core::{Build, Cause, LineBreaks, Outcome, Reason};
+use buildfold_core::{Build, Cause, LineBreaks, Outcome, Probe, Reason, Script};
 
 use super::{BOLD, DIM, GREEN, MAX_LINE_CHARS, RED, YELLOW, colour, inert};
 
 const MAX_CAUSE_LINES: usize = 12;
+const MAX_SCRIPT_LINES: usize = 8;
 const HEADLINE_LINES: usize = 3;
 /// Of more siblings than this, only the ones that did not succeed are listed.
 const MAX_SIBLINGS: usize = 40;
@@ -49,14 +50,27 @@ fn cause(out: &mut String, summary: &Summary, cause: &Cause, path: &[String]) {
     for line in cause.text.lines().take(MAX_CAUSE_LINES) {
         writeln!(out, "  {}", inert(line)).ok();
     }
-    if let Some(advice) = &cause.advice {
-        writeln!(out, "{DIM}Advice:{DIM:#} {}", inert(advice)).ok();
+    if let Some(fault) = cause.machine_fault {
+        writeln!(out, "{YELLOW}{}{YELLOW:#}", fault.label()).ok();
+    }
+    for (label, text) in [("Advice", &cause.advice), ("Source", &cause.file_url), ("Run it again", &cause.rerun)] {
+        if let Some(text) = text {
+            writeln!(out, "{DIM}{label}:{DIM:#} {}", inert(text)).ok();
+        }
+    }
+    if let Some(found) = &cause.script {
+        script(out, found);
     }
     let mut quote = |label: &str, line: u32, text: &str| {
         writeln!(out, "{DIM}{label}, line {}:{DIM:#} {}", grouped(line), inert(&cut(text, MAX_LINE_CHARS))).ok();
     };
-    if let Some(command) = &cause.command {
+    let script_line = cause.script.as_ref().map(|script| script.line);
+    if let Some(command) = cause.command.as_ref().filter(|command| Some(command.line) != script_line) {
         quote("Printed by", command.line, &command.text);
+    }
+    if let Some(Probe { check, complaint }) = &cause.probe {
+        quote("The check", check.line, &check.text);
+        quote("Failed with", complaint.line, &complaint.text);
     }
     for (index, other) in summary.others.iter().enumerate() {
         if other.reason == Reason::Independent {
@@ -65,6 +79,18 @@ fn cause(out: &mut String, summary: &Summary, cause: &Cause, path: &[String]) {
             quote("Or perhaps", other.line, &other.headline);
         }
     }
+}
+
+fn script(out: &mut String, script: &Script) {
+    write!(out, "{DIM}The step ran, line {}:{DIM:#}", grouped(script.line)).ok();
+    let count = script.text.lines().count();
+    for line in script.text.lines().take(MAX_SCRIPT_LINES) {
+        write!(out, "{}{}", if count == 1 { " " } else { "\n  " }, inert(line)).ok();
+    }
+    if count > MAX_SCRIPT_LINES {
+        write!(out, "\n  {DIM}{}{DIM:#}", counted((count - MAX_SCRIPT_LINES) as u64, "more line")).ok();
+    }
+    out.push('\n');
 }
 
 /// Whether the headline would only repeat the first lines of the text.

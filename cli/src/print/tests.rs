@@ -20,6 +20,15 @@ pub fn tests(out: &mut String, tests: &Tests) {
         let message = if group[0].message.is_empty() { "No message" } else { &group[0].message };
         writeln!(out, "  {BOLD}{}×{BOLD:#} {}", grouped(group.len() as u64), inert(&cut(message, MAX_LINE_CHARS))).ok();
         list(out, &format!("{RED}✕{RED:#}"), group.iter().copied(), MAX_IN_GROUP);
+        if let Some(rerun) = group[0].rerun.as_ref().filter(|_| tests.failures.len() > 1) {
+            writeln!(
+                out,
+                "    {DIM}Run {} again:{DIM:#} {}",
+                if group.len() > 1 { "the first" } else { "it" },
+                inert(rerun)
+            )
+            .ok();
+        }
     }
     if groups.len() > MAX_GROUPS {
         writeln!(out, "  {DIM}{}{DIM:#}", counted((groups.len() - MAX_GROUPS) as u64, "more message")).ok();

@@ -1,11 +1,12 @@
 //! Netlify's builds. "Netlify Build Complete" comes before the site is deployed, so it is not the closing word.
 
-use crate::rules::{Format, Kind, Role, line};
+use crate::rules::{Echo, Format, Kind, Role, line};
 
 pub static FORMAT: Format = Format {
     name: "netlify",
     vouches_for_steps: true,
     has_plain_steps: true,
+    echo: Some(Echo::Prompt("$ ")),
     rules: &[
         line(r"(Build ready to start$|build-image version: )", "build-image version: 0a1b2c3d (noble)")
             .within(&["Prepare"])

@@ -1,6 +1,7 @@
 //! Runners whose tests are whole programs.
 
 use super::native::PANICS;
+use super::reruns;
 use super::vocabulary::Block::Section;
 use super::vocabulary::Order::{FigureFirst, WordFirst};
 use super::vocabulary::{Nesting, Runner, Says, ending, entry, flagged, starting};
@@ -30,6 +31,7 @@ pub static NEXTEST: Runner = Runner {
     ],
     messages: PANICS,
     nesting: Nesting::Wraps,
+    rerun: reruns::nextest,
     ..Runner::PLAIN
 };
 
@@ -61,6 +63,7 @@ pub static CTEST: Runner = Runner {
         .totals(FigureFirst),
     ],
     nesting: Nesting::Wraps,
+    rerun: reruns::ctest,
     ..Runner::PLAIN
 };
 
@@ -82,6 +85,7 @@ pub static MESON: Runner = Runner {
         .weak(),
     ],
     nesting: Nesting::WrapsAndDumps,
+    rerun: reruns::meson,
     ..Runner::PLAIN
 };
 
@@ -185,6 +189,7 @@ pub static PROVE: Runner = Runner {
         starting("Files=", r"Files=(?<total>\d+), Tests=\d", "Files=3, Tests=9,  1 wallclock secs").totals(WordFirst),
     ],
     speaks_for: &[&super::scripting::TAP],
+    rerun: reruns::prove,
     ..Runner::PLAIN
 };
 
@@ -224,5 +229,6 @@ pub static BAZEL: Runner = Runner {
         .totals(FigureFirst),
     ],
     nesting: Nesting::Wraps,
+    rerun: reruns::bazel,
     ..Runner::PLAIN
 };

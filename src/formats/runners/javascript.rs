@@ -1,5 +1,6 @@
 //! Jest, Vitest, Mocha (also inside Cypress), Playwright and Karma.
 
+use super::reruns;
 use super::vocabulary::Block::{Indented, IndentedAfterName, Section};
 use super::vocabulary::Order::FigureFirst;
 use super::vocabulary::{Runner, Says, ending, entry, starting};
@@ -26,6 +27,7 @@ pub static JEST: Runner = Runner {
         starting("Tests: ", r"Tests: +(\d+ \w+, )*\d+ total", "Tests:       1 failed, 3 passed, 4 total")
             .totals(FigureFirst),
     ],
+    rerun: reruns::jest,
     ..Runner::PLAIN
 };
 
@@ -37,6 +39,7 @@ pub static VITEST: Runner = Runner {
         starting("Tests  ", r"Tests  +\d+ \w+( \| \d+ [\w ]+)* \(\d+\)", "      Tests  1 failed | 8 passed (9)")
             .totals(FigureFirst),
     ],
+    rerun: reruns::vitest,
     ..Runner::PLAIN
 };
 
@@ -48,6 +51,7 @@ pub static MOCHA: Runner = Runner {
         starting(") ", r"(?<number>\d+)\) (?<name>.+)", "  1) Frob").fails(IndentedAfterName).weak(),
     ],
     has_totals_first: true,
+    rerun: reruns::mocha,
     ..Runner::PLAIN
 };
 
@@ -73,6 +77,7 @@ pub static PLAYWRIGHT: Runner = Runner {
         .totals(FigureFirst)
         .weak(),
     ],
+    rerun: reruns::playwright,
     ..Runner::PLAIN
 };
 

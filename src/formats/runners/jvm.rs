@@ -1,5 +1,6 @@
 //! Maven's Surefire and Failsafe, Ant, Gradle, TestNG, JUnit's own consoles, and sbt.
 
+use super::reruns;
 use super::vocabulary::Block::{Indented, Paragraph, Section};
 use super::vocabulary::Order::{FigureFirst, WordFirst};
 use super::vocabulary::{Pattern, Runner, Says, ending, entry, flagged, starting};
@@ -61,6 +62,8 @@ pub static SUREFIRE: Runner = Runner {
     ],
     key: class_and_method,
     speaks_for: &[&TESTNG, &JUNIT],
+    rerun: reruns::maven,
+    scope: Some(r"Failed to execute goal \S+:maven-(?<scope>surefire|failsafe)-plugin:"),
     ..Runner::PLAIN
 };
 
@@ -94,6 +97,8 @@ pub static GRADLE: Runner = Runner {
             .totals(FigureFirst),
     ],
     speaks_for: &[&TESTNG, &JUNIT],
+    rerun: reruns::gradle,
+    scope: Some(r"(> Task |Execution failed for task ')?(?<scope>:[\w:.-]+)( FAILED$|')"),
     ..Runner::PLAIN
 };
 

@@ -7,6 +7,7 @@ mod jvm;
 mod native;
 pub mod places;
 mod python;
+pub mod reruns;
 mod scripting;
 pub mod vocabulary;
 

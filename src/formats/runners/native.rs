@@ -1,5 +1,6 @@
 //! The runners of Go, Rust, C++, .NET and Swift.
 
+use super::reruns;
 use super::vocabulary::Block::{Indented, Section};
 use super::vocabulary::Order::{FigureFirst, WordFirst};
 use super::vocabulary::{Runner, Says, ending, entry, flagged, starting};
@@ -29,6 +30,7 @@ pub static GO: Runner = Runner {
         (r"\S+\.go:\d+: (?<message>.+)", "    frob_test.go:8: got 6, want 4"),
     ],
     subtest_separator: Some('/'),
+    rerun: reruns::go,
     ..Runner::PLAIN
 };
 
@@ -72,6 +74,10 @@ pub static CARGO: Runner = Runner {
         .totals(FigureFirst),
     ],
     messages: PANICS,
+    rerun: reruns::cargo,
+    scope: Some(
+        r"error: \w+ failed, to rerun pass [`'](?<scope>(-p \w[\w-]* )?--(lib|doc|(bin|test|example|bench) \w[\w-]*))[`']",
+    ),
     ..Runner::PLAIN
 };
 
@@ -152,6 +158,7 @@ pub static DOTNET: Runner = Runner {
         .lists(&[entry(r"([Pp]assed|succeeded|[Ff]ailed|[Ss]kipped): \d+$", "     Failed: 1").totals(WordFirst)]),
     ],
     messages: &[(r"Error Message:(?<message>)$", "  Error Message:")],
+    rerun: reruns::dotnet,
     ..Runner::PLAIN
 };
 

@@ -1,5 +1,6 @@
 //! pytest, with xdist and rerunfailures; unittest and nose.
 
+use super::reruns;
 use super::vocabulary::Block::Section;
 use super::vocabulary::Order::{FigureFirst, WordFirst};
 use super::vocabulary::{Runner, Says, ending, entry, starting};
@@ -65,6 +66,7 @@ pub static PYTEST: Runner = Runner {
         path.split_once("::").map_or(path, |(_, test)| test).replace("::", ".") + parameters
     },
     has_innermost_frame_last: true,
+    rerun: reruns::pytest,
     ..Runner::PLAIN
 };
 
@@ -85,5 +87,6 @@ pub static UNITTEST: Runner = Runner {
     ],
     messages: &[(r"(?<message>(\w+\.)*[A-Z]\w+(: .+|Error$))", "frob.MissingScale: 2")],
     has_innermost_frame_last: true,
+    rerun: reruns::unittest,
     ..Runner::PLAIN
 };

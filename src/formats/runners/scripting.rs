@@ -1,5 +1,6 @@
 //! The runners of Ruby, PHP, Elixir, Dart, R and PowerShell, and the Test Anything Protocol.
 
+use super::reruns;
 use super::vocabulary::Block::{Indented, Paragraph, Section};
 use super::vocabulary::Order::{FigureFirst, WordFirst};
 use super::vocabulary::{Runner, Says, ending, entry, flagged, starting};
@@ -17,6 +18,7 @@ pub static RSPEC: Runner = Runner {
         (r"[A-Z][\w:]+:(?<message>)$", "     Frob::ScaleError:"),
         (r"Failure/Error: (?<message>.+)", "     Failure/Error: Frob.scale(2)"),
     ],
+    rerun: reruns::rspec,
     ..Runner::PLAIN
 };
 
@@ -54,6 +56,7 @@ pub static PHPUNIT: Runner = Runner {
         starting("Tests: ", r"Tests: \d+, Assertions: \d", "Tests: 9, Assertions: 9, Failures: 1.").totals(WordFirst),
         starting("OK (", r"OK \(\d+ tests?, \d+ assert", "OK (9 tests, 9 assertions)").totals(FigureFirst),
     ],
+    rerun: reruns::phpunit,
     ..Runner::PLAIN
 };
 
@@ -73,6 +76,7 @@ pub static EXUNIT: Runner = Runner {
         .totals(FigureFirst),
     ],
     messages: &[(r"\S+\.exs?:\d+(?<message>)$", "     test/frob_test.exs:9")],
+    rerun: reruns::mix,
     ..Runner::PLAIN
 };
 

@@ -17,6 +17,18 @@ pub struct Runner {
     pub nesting: Nesting,
     /// Runners whose tests it reports again, so that they do not count in a log with its totals.
     pub speaks_for: &'static [&'static Runner],
+    /// The words of a command that runs one test alone.
+    pub rerun: fn(&Selection) -> Option<Vec<String>>,
+    /// A line after a run's failures that says which `scope` they were in, if `rerun` needs that.
+    pub scope: Option<&'static str>,
+}
+
+/// A failed test, as far as the log tells which it is.
+pub struct Selection<'a> {
+    pub name: &'a str,
+    /// Where it failed.
+    pub place: Option<(&'a str, u32)>,
+    pub scope: Option<&'a str>,
 }
 
 /// Whether a runner's tests are programs, which may have runners of their own.
@@ -39,6 +51,8 @@ impl Runner {
         has_innermost_frame_last: false,
         nesting: Nesting::None,
         speaks_for: &[],
+        rerun: |_| None,
+        scope: None,
     };
 }
 

@@ -1,10 +1,11 @@
 //! Azure Pipelines. Its `##[error]` is GitHub's too, so it counts here only once a section was seen.
 
-use crate::rules::{Format, Kind, Reach, Role, line};
+use crate::rules::{Echo, Format, Kind, Reach, Role, line};
 
 pub static FORMAT: Format = Format {
     name: "azure",
     vouches_for_steps: true,
+    echo: Some(Echo::Between(r"Script contents:", r"=+ Starting Command Output|(##)?\[command\]")),
     rules: &[
         line(r"##\[section\]Starting: (?<name>Finalize Job|Post-job: .+)$", "##[section]Starting: Finalize Job")
             .begins("$name")

@@ -1,10 +1,11 @@
 //! Buildkite. Its headers have the shape of a diff's, so they count only once the agent's own `~~~` was seen.
 
-use crate::rules::{Body, Format, Kind, PrivateEscape, Role, line};
+use crate::rules::{Body, Echo, Format, Kind, PrivateEscape, Role, line};
 
 pub static FORMAT: Format = Format {
     name: "buildkite",
     private_escape: Some(time_stamp),
+    echo: Some(Echo::Prompt("$ ")),
     rules: &[
         // The agent reports a failed command before it runs these hooks, and says nothing of one that passed.
         line(r"~~~ (?<name>Running .*pre-exit hook)", "~~~ Running global pre-exit hook")

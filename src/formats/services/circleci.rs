@@ -1,9 +1,10 @@
 //! CircleCI. The site gives each step's output apart and never says how the job ended, unless a step failed.
 
-use crate::rules::{Format, Kind, Role, line};
+use crate::rules::{Echo, Format, Kind, Role, line};
 
 pub static FORMAT: Format = Format {
     name: "circleci",
+    echo: Some(Echo::Between(r" *#!/bin/(ba)?sh ", r"\s*$")),
     rules: &[
         line(r"====>> (?<name>.+)$", "====>> Run the tests").opens(&["$name"]),
         line(r" *#!/bin/(ba)?sh (--login )?-eo pipefail$", "#!/bin/bash -eo pipefail").inside("").is(Role::Command),

@@ -1,11 +1,13 @@
 //! GitHub Actions. A job's log has neither step markers nor a verdict: a step opens with the group that echoes its
 //! script, and a job succeeded if it reached its clean-up without a failed step.
 
-use crate::rules::{Format, Kind, Reach, Role, Tag, Tagging, line};
+use crate::rules::{Echo, Format, Kind, Reach, Role, Tag, Tagging, line};
 
 pub static FORMAT: Format = Format {
     name: "github",
     vouches_for_steps: true,
+    echo: Some(Echo::Between(r"##\[group\]Run ", r"shell: \S.*\{0\}")),
+    reporting_steps: Some(&["upload", "report", "codecov", "coveralls", "publish-unit-test", "junit", "notif", "slack"]),
     rules: &[
         line(r"(Current runner version|Requested labels): ", "Current runner version: '2.330.0'")
             .starts()
@@ -60,12 +62,6 @@ pub static FORMAT: Format = Format {
         )
         .fails()
         .likely_error(Kind::Other),
-        // Some actions pass on all of a tool's standard error as errors. The tool's own level is the true one.
-        line(
-            r"##\[error\] *(\[notice\]|(WARNING|DEPRECATION|NOTICE): |npm (WARN|warn|notice) )",
-            "##[error]WARNING: the scripts are not on PATH",
-        )
-        .warning(),
         line(r"##\[error\] *\S+(:\d+|\(\d+,\d+\)):", "##[error]frob.go:9:4: undefined: os")
             .shared()
             .may_fail()

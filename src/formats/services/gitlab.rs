@@ -1,11 +1,12 @@
 //! GitLab CI. The verdict comes after the clean-up sections, so the last section is not the one that failed.
 
-use crate::rules::{Format, HiddenMarker, Kind, Role, StreamLabel, line};
+use crate::rules::{Echo, Format, HiddenMarker, Kind, Role, StreamLabel, line};
 
 pub static FORMAT: Format = Format {
     name: "gitlab",
     stream_label: Some(stream_label),
     hidden_markers: &[HiddenMarker { opening: "section_", pattern: r"section_(start|end):\d+:[\w.-]+(\[[\w=,]*\])?" }],
+    echo: Some(Echo::Prompt("$ ")),
     rules: &[
         line(r"Running with gitlab-(ci-multi-)?runner ", "Running with gitlab-runner 18.4.0").starts(),
         line(

@@ -1,6 +1,6 @@
 //! Travis CI. Each command is timed, and those of the script stage report their exit status.
 
-use crate::rules::{Format, HiddenMarker, Kind, Reach, Role, line};
+use crate::rules::{Echo, Format, HiddenMarker, Kind, Reach, Role, line};
 
 pub static FORMAT: Format = Format {
     name: "travis",
@@ -9,6 +9,7 @@ pub static FORMAT: Format = Format {
         opening: "travis_",
         pattern: r"travis_fold:(start|end):[\w.:/-]+|travis_time:(start|end):[\w.:=,-]+",
     }],
+    echo: Some(Echo::Prompt("$ ")),
     rules: &[
         line(
             r"travis_fold:start:(?<name>(after_(failure|script|success)|before_cache|cache\.2)\S*)",

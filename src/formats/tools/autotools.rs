@@ -70,3 +70,35 @@ pub static FORMAT: Format = Format {
     ],
     ..Format::TOOL
 };
+
+/// How `config.log` tells of a check.
+pub mod config_log {
+    /// What the script itself prints before its last words.
+    pub const FAILURE: &str = "configure: error: ";
+
+    /// A line that the script wrote, between those of the programs that it ran.
+    pub enum Entry<'a> {
+        Check,
+        /// The end of a program, with whether it failed.
+        Exit(bool),
+        Answer(&'a str),
+        Error(&'a str),
+        /// Mostly a command.
+        Other,
+    }
+
+    pub fn entry(line: &str) -> Option<Entry<'_>> {
+        let (_, text) = line.strip_prefix("configure:")?.split_once(": ").filter(|(line, _)| !line.starts_with(' '))?;
+        Some(match text.trim_end().split_once(' ') {
+            Some(("checking", _)) => Entry::Check,
+            Some(("$?", status)) => Entry::Exit(status != "= 0"),
+            Some(("result:", answer)) => Entry::Answer(answer),
+            Some(("error:", message)) => Entry::Error(message),
+            _ => Entry::Other,
+        })
+    }
+
+    pub fn is_refusal(answer: &str) -> bool {
+        answer.is_empty() || answer.starts_with("no") && !answer.starts_with("none") || answer.contains("not found")
+    }
+}

@@ -97,3 +97,21 @@ pub const INCIDENTAL: &[&str] = &[
 /// Commands that fail without a word.
 pub const CHECKS: &[&str] = &["test", "'['", "[", "[[", "grep", "cmp"];
 pub const CHANGES_FOLDER: &[&str] = &["cd", "pushd", "popd"];
+
+/// The words as a command for a POSIX shell, unless one has a character that a terminal would act on or hide.
+pub fn command_line(words: &[String]) -> Option<String> {
+    let is_unseen = |character: char| {
+        character.is_control()
+            || matches!(character, '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{2069}')
+    };
+    if words.iter().any(|word| word.contains(is_unseen)) {
+        return None;
+    }
+    shlex::try_join(words.iter().map(String::as_str)).ok()
+}
+
+/// Whether a line of a script says nothing of what the script is for.
+pub fn is_preamble(line: &str) -> bool {
+    let sets_options = line.starts_with("set -") || line.starts_with("set +");
+    line.is_empty() || line.starts_with('#') || (sets_options && !line.contains([';', '&']))
+}

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::mentions::{MAX_TEXT_CHARS, Mention};
-use super::patterns::{Parts, untagged};
+use super::mentions::{MAX_TEXT_CHARS, Mention, untagged};
 use super::results::FailedTest;
 use super::runs::Attempts;
-use crate::formats::runners::vocabulary::{Block, Nesting, Runner, Says};
+use crate::formats::runners::vocabulary::{Block, Nesting, Runner, Says, Selection};
 use crate::formats::runners::{MESSAGES, places};
+use crate::formats::shell;
 use crate::outline::phases::Phases;
+use crate::rules::Parts;
 use crate::store::{Line, Store};
 use crate::text::cut;
 
@@ -16,7 +17,7 @@ const MAX_BLOCK_LINES: u32 = 2000;
 /// Of a longer line, only the start is searched.
 const MAX_READ_BYTES: usize = 2000;
 
-pub fn describe(runner: &Runner, test: &Attempts, store: &Store, phases: &Phases) -> FailedTest {
+pub fn describe(runner: &Runner, test: &Attempts, scope: Option<&str>, store: &Store, phases: &Phases) -> FailedTest {
     let (main, range) = main_block(runner, test, store, phases);
     let is_output = |line: &Line| !(main.line..=main.last_line).contains(&line.number());
     let output: Vec<_> = store.lines(range.clone()).filter(is_output).collect();
@@ -27,6 +28,9 @@ pub fn describe(runner: &Runner, test: &Attempts, store: &Store, phases: &Phases
     let place = find_place(runner, &texts)
         .or_else(|| test.mentions.iter().find_map(|mention| mention.place.clone()))
         .or_else(|| find_place(runner, &[(main.line, readable(&store.line(main.line)))]));
+    let selection = Selection { name: test.name, place: place.as_ref().map(|(file, line)| (&file[..], *line)), scope };
+    // A name that was cut selects nothing.
+    let words = (runner.rerun)(&selection).filter(|_| !test.name.ends_with('…'));
     let (file, file_line) = place.unzip();
     FailedTest {
         name: test.name.into(),
@@ -36,6 +40,8 @@ pub fn describe(runner: &Runner, test: &Attempts, store: &Store, phases: &Phases
         message: cut(message, MAX_TEXT_CHARS),
         file,
         file_line,
+        file_url: None,
+        rerun: words.and_then(|words| shell::command_line(&words)),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reads and adds up the figures in a runner's totals.
 
-use super::patterns::Parts;
 use crate::formats::runners::vocabulary::{Order, Tally};
+use crate::rules::Parts;
 
 /// `None` is a figure that was not stated.
 #[derive(Clone, Copy, Default)]

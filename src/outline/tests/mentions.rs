@@ -1,10 +1,10 @@
 //! Finds the lines in which runners speak of tests.
 
 use super::counts::Counts;
-use super::patterns::{Parts, untagged};
 use crate::evidence::Evidence;
 use crate::formats::runners::vocabulary::{Block, Pattern, Says, Tally};
 use crate::formats::runners::{RUNNERS, cues};
+use crate::rules::Parts;
 use crate::store::{Line, Store};
 use crate::text::cut;
 
@@ -172,4 +172,10 @@ fn with_entries(mentions: Vec<Mention>, store: &Store) -> Vec<Mention> {
         }
     }
     all
+}
+
+/// The line without its tag, but still indented.
+pub fn untagged(line: &Line) -> &str {
+    let message = line.message();
+    &message[message.len() - cues::untagged(message.as_bytes()).len()..]
 }

@@ -4,7 +4,6 @@ mod block;
 mod counts;
 mod mentions;
 mod nesting;
-mod patterns;
 mod results;
 mod runs;
 
@@ -19,6 +18,7 @@ use super::phases::Phases;
 use crate::evidence::Evidence;
 use crate::formats::runners::RUNNERS;
 use crate::formats::runners::vocabulary::{Runner, Says};
+use crate::rules::Parts;
 use crate::store::Store;
 
 /// What a log says of its tests.
@@ -80,11 +80,26 @@ impl Collector<'_> {
         // By name, whether it is flaky.
         let mut known = HashMap::default();
         for run in runs::split(runner, mentions) {
-            self.take_run(runner, &Run::new(runner, run, self.retried), &mut known);
+            self.take_run(runner, &Run::new(runner, run, self.retried), run, &mut known);
         }
     }
 
-    fn take_run<'m>(&mut self, runner: &Runner, run: &Run<'m>, known: &mut HashMap<&'m str, bool>) {
+    /// What the lines from a run's last mention to the next run say of where its tests were.
+    fn scope(&self, runner: &Runner, mentions: &[Mention]) -> Option<String> {
+        const REACH: u32 = 300;
+        let (pattern, last) = (runner.scope?, mentions.last()?);
+        let mut below = self.store.lines(last.line..last.next_line.min(last.line + REACH));
+        below.find_map(|line| Some(Parts::of(pattern, mentions::untagged(&line).trim())?.get("scope")?.into()))
+    }
+
+    fn take_run<'m>(
+        &mut self,
+        runner: &Runner,
+        run: &Run<'m>,
+        mentions: &[Mention],
+        known: &mut HashMap<&'m str, bool>,
+    ) {
+        let scope = if run.tests.is_empty() { None } else { self.scope(runner, mentions) };
         let (mut new, mut repeated, mut new_flakes) = (0, 0, 0);
         for test in &run.tests {
             let is_flaky = test.is_flaky || test.mentions.iter().all(|mention| covers(self.retried, mention.line));
@@ -103,7 +118,7 @@ impl Collector<'_> {
                 _ => {
                     known.insert(test.name, is_flaky);
                     *(if is_flaky { &mut new_flakes } else { &mut new }) += 1;
-                    self.add(runner, test, is_flaky);
+                    self.add(runner, test, scope.as_deref(), is_flaky);
                 }
             }
         }
@@ -120,8 +135,8 @@ impl Collector<'_> {
         tests.flaky = tests.flaky.saturating_add(run.counts.flaky.max(new_flakes));
     }
 
-    fn add(&mut self, runner: &Runner, test: &Attempts, is_flaky: bool) {
+    fn add(&mut self, runner: &Runner, test: &Attempts, scope: Option<&str>, is_flaky: bool) {
         let list = if is_flaky { &mut self.tests.flakes } else { &mut self.tests.failures };
-        list.push(block::describe(runner, test, self.store, self.phases));
+        list.push(block::describe(runner, test, scope, self.store, self.phases));
     }
 }

@@ -36,6 +36,10 @@ pub struct FailedTest {
     pub file: Option<String>,
     /// The line in that file.
     pub file_line: Option<u32>,
+    /// The address of that line on the repository's forge, if the file is known to be in the checkout.
+    pub file_url: Option<String>,
+    /// A command for a POSIX shell that runs this test alone.
+    pub rerun: Option<String>,
 }
 
 impl Tests {
@@ -47,6 +51,19 @@ impl Tests {
     /// Without the lists, which may be long.
     pub fn totals(&self) -> Self {
         Self { failures: Vec::new(), flakes: Vec::new(), ..*self }
+    }
+
+    /// The failure whose output has this line, or else the one that the line names.
+    pub(crate) fn failure_at(&self, line: u32, text: &str) -> Option<&FailedTest> {
+        const MAX_NAMES_TRIED: usize = 1000;
+        let is_named = |test: &&FailedTest| {
+            let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
+            text.split_once(&test.name)
+                .is_some_and(|(before, after)| !before.ends_with(is_in_word) && !after.starts_with(is_in_word))
+        };
+        let holder = self.failures.iter().find(|test| (test.first_line..=test.last_line).contains(&line));
+        holder
+            .or_else(|| self.failures.iter().take(MAX_NAMES_TRIED).filter(is_named).max_by_key(|test| test.name.len()))
     }
 
     /// The failures by their message, the largest group first.

@@ -7,10 +7,12 @@ use super::gate::Gate;
 use super::section::Section;
 use super::telling;
 use crate::build::Build;
+use crate::cause::Cause;
 use crate::compare::Change;
 use crate::outline::Outcome;
 use crate::report::spelled_out;
 use crate::report::wording::{counted, grouped};
+use crate::text::cut;
 
 /// What a tracker's form, a chat or a prompt takes without fuss.
 const MAX_REPORT_BYTES: usize = 8000;
@@ -20,6 +22,9 @@ const MAX_LINE_BYTES: usize = 300;
 const MAX_FIRST_LINE_BYTES: usize = 900;
 const MAX_SPAN_BYTES: usize = 200;
 const MAX_LIST_BYTES: usize = 700;
+const MAX_SCRIPT_BYTES: usize = 600;
+/// Half a command or address would mislead, so a longer one is left out.
+const MAX_WHOLE_BYTES: usize = 400;
 
 /// What a report is about.
 pub struct Report<'a> {
@@ -51,7 +56,8 @@ impl Report<'_> {
         let facts: Vec<_> = head.facts().into_iter().chain(exit_code).collect();
         let (title, facts) = (code(head.title.as_deref().unwrap_or(self.name), gate), code(&facts.join(" · "), gate));
         let notices = list("Not all of the input was read", head.notices.len(), head.notices.clone(), gate);
-        format!("### {} {title} {outcome}\n\n{facts}\n{notices}", head.outcome.sign())
+        let commit = head.checkout.and_then(|checkout| address("commit", &checkout.commit_url?, gate));
+        format!("### {} {title} {outcome}\n\n{facts}{}\n{notices}", head.outcome.sign(), commit.unwrap_or_default())
     }
 
     /// The cause, if the section holds it, or else where the section is.
@@ -75,7 +81,39 @@ impl Report<'_> {
         let advice = list("Advice", cause.advice.iter().len(), cause.advice.clone(), gate);
         let others =
             if self.names_tests() { String::new() } else { list("Other failures", others.len(), others, gate) };
-        format!("\n**{what}**{place}: {headline}\n{advice}{others}")
+        let source = cause.file_url.as_ref().and_then(|url| address("source", url, gate)).unwrap_or_default();
+        let fault = cause.machine_fault.map(|fault| format!("\n{}\n", fault.label())).unwrap_or_default();
+        let (script, rerun) = (self.script(cause, gate), self.rerun(cause, gate).unwrap_or_default());
+        format!("\n**{what}**{place}: {headline}{source}\n{fault}{advice}{script}{rerun}{others}")
+    }
+
+    /// As many lines as fit of what the step ran. They are read from the log, where no secret is cut in two.
+    fn script(&self, cause: &Cause, gate: &mut Gate) -> String {
+        let Some(script) = &cause.script else { return String::new() };
+        let (mut text, mut end) = (String::new(), script.line);
+        for line in self.build.store().lines(script.line..script.last_line + 1) {
+            let masked = gate.text(line.message());
+            let row = spelled_out(&cut(masked.trim_end(), MAX_LINE_BYTES));
+            if !text.is_empty() && text.len() + row.len() > MAX_SCRIPT_BYTES {
+                break;
+            }
+            text += &(row + "\n");
+            end = line.number();
+        }
+        let fence = "`".repeat(longest_tick_run(&text).max(2) + 1);
+        let rest =
+            (end < script.last_line).then(|| format!(" (its start; it ends on line {})", grouped(script.last_line)));
+        format!("\n**The step ran**{}\n\n{fence}sh\n{text}{fence}\n", rest.unwrap_or_default())
+    }
+
+    /// Quoting may disguise a secret in a test's name, so the name has to pass too.
+    fn rerun(&self, cause: &Cause, gate: &mut Gate) -> Option<String> {
+        let rerun =
+            cause.rerun.as_ref().filter(|rerun| rerun.len() <= MAX_WHOLE_BYTES && spelled_out(rerun) == **rerun)?;
+        let mut failures = self.build.tests().into_iter().flat_map(|tests| &tests.failures);
+        let name = failures.find(|test| test.rerun == cause.rerun).map(|test| &test.name);
+        let passes = name.into_iter().chain([rerun]).all(|text| gate.text(text) == **text);
+        passes.then(|| format!("\n**Run it again:** {}\n", span(rerun)))
     }
 
     fn names_tests(&self) -> bool {
@@ -151,6 +189,11 @@ impl Report<'_> {
     }
 }
 
+/// A link to follow a fact, unless its address holds a secret.
+fn address(label: &str, url: &str, gate: &mut Gate) -> Option<String> {
+    (url.len() <= MAX_WHOLE_BYTES && gate.text(url) == url).then(|| format!(" ([{label}](<{url}>))"))
+}
+
 /// Stands above each stretch of quoted lines.
 fn mark(number: u32) -> String {
     format!("@ line {number}\n")
@@ -177,9 +220,13 @@ pub fn code(text: &str, gate: &mut Gate) -> String {
     let whole = spelled_out(&gate.text(text).replace(char::is_control, " "));
     let text = &whole[..whole.floor_char_boundary(MAX_SPAN_BYTES)];
     let ellipsis = if text.len() < whole.len() { "…" } else { "" };
+    span(&format!("{text}{ellipsis}"))
+}
+
+fn span(text: &str) -> String {
     let ticks = "`".repeat(longest_tick_run(text) + 1);
     let padding = if text.contains('`') || text.is_empty() { " " } else { "" };
-    format!("{ticks}{padding}{text}{ellipsis}{padding}{ticks}")
+    format!("{ticks}{padding}{text}{padding}{ticks}")
 }
 
 fn longest_tick_run(text: &str) -> usize {

@@ -8,6 +8,7 @@ use super::section::Section;
 use crate::build::Build;
 use crate::cause::Cause;
 use crate::evidence::ROOT;
+use crate::gist::{self, Keep};
 use crate::outline::{Outcome, Problem};
 use crate::store::{Line, Role};
 
@@ -62,6 +63,8 @@ fn of_phase(build: &Build, phase: usize) -> Vec<u32> {
 
     let mut lines = Vec::new();
     lines.extend(cause.map(Cause::as_problem).iter().flat_map(opening(CAUSE_LINES)));
+    let probe = cause.and_then(|cause| cause.probe.as_ref());
+    lines.extend(probe.iter().flat_map(|probe| [probe.complaint.line, probe.check.line, probe.complaint.line - 1]));
     lines.extend(chain().rev().take(3));
     lines.extend(cause.and_then(|cause| cause.command.as_ref()).map(|command| command.line));
     if let Some(Cause { line, last_line, .. }) = cause {
@@ -87,19 +90,13 @@ fn tail(build: &Build, end: u32) -> Vec<u32> {
     let mut seen = HashSet::default();
     let tells = |line: &Line| {
         let is_routine = matches!(line.role(), Role::Routine | Role::Progress);
-        !is_routine && (line.message().trim().is_empty() || seen.insert(wording(line)))
+        !is_routine && (line.message().trim().is_empty() || seen.insert(gist::of(line.message(), Keep::Names)))
     };
     let lines = build.store().lines(end.saturating_sub(TAIL_LINES).max(1)..end + 1);
     lines.rev().filter(tells).map(|line| line.number()).collect()
 }
 
-/// What two lines share if they differ only in their figures.
-fn wording(line: &Line) -> String {
-    const COMPARED_CHARS: usize = 300;
-    line.message().trim().chars().take(COMPARED_CHARS).filter(|letter| !letter.is_numeric()).collect()
-}
-
-/// The suspects, a test for each message and the other errors, each wording once.
+/// The suspects, a test for each message and the other errors, each gist once.
 fn distinct_errors(build: &Build, holds: impl Fn(u32) -> bool) -> Vec<Problem> {
     let suspects = build.cause().into_iter().chain(build.others()).map(Cause::as_problem);
     let tests = build.tests().map(|tests| tests.groups()).unwrap_or_default().into_iter().map(|group| Problem {
@@ -110,7 +107,7 @@ fn distinct_errors(build: &Build, holds: impl Fn(u32) -> bool) -> Vec<Problem> {
     });
     let others = build.outline.problems.iter().copied().filter(|problem| problem.is_error);
     let mut seen = HashSet::default();
-    let is_new = |error: &Problem| seen.insert(wording(&build.store().line(error.line)));
+    let is_new = |error: &Problem| seen.insert(gist::of(build.store().line(error.line).message(), Keep::Names));
     let all = suspects.chain(tests).chain(others).filter(|error| holds(error.line));
     all.take(MAX_COMPARED).filter(is_new).take(MAX_ERRORS).collect()
 }

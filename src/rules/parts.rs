@@ -1,12 +1,10 @@
-//! Runs the runners' patterns, compiling each when a line first calls for it.
+//! Runs the patterns that are tried on few lines, compiling each when a line first calls for it.
 
 use std::cell::RefCell;
 
 use foldhash::HashMap;
 use regex::bytes::{Captures, Regex};
 
-use crate::formats::runners::cues;
-use crate::store::Line;
 use crate::text;
 
 thread_local! {
@@ -18,6 +16,7 @@ thread_local! {
 pub struct Parts<'t>(Captures<'t>);
 
 impl<'t> Parts<'t> {
+    /// The pattern is anchored at the start of `text`.
     pub fn of(pattern: &'static str, text: &'t str) -> Option<Self> {
         COMPILED.with_borrow_mut(|compiled| {
             let regex = compiled.entry(pattern).or_insert_with(|| text::regex(&format!("^(?:{pattern})")));
@@ -30,13 +29,14 @@ impl<'t> Parts<'t> {
         str::from_utf8(self.0.name(name)?.as_bytes()).ok()
     }
 
+    /// Puts the captures in place of each `$name`.
+    pub fn expand(&self, template: &str) -> String {
+        let mut text = Vec::new();
+        self.0.expand(template.as_bytes(), &mut text);
+        String::from_utf8_lossy(&text).into()
+    }
+
     pub fn figure(&self, name: &str) -> Option<u32> {
         self.get(name)?.parse().ok()
     }
-}
-
-/// The line without its tag, but still indented.
-pub fn untagged(line: &Line) -> &str {
-    let message = line.message();
-    &message[message.len() - cues::untagged(message.as_bytes()).len()..]
 }
