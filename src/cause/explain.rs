@@ -58,7 +58,7 @@ impl Describer<'_> {
             file_url: None,
             script: Script::around(line, phases, &evidence.tree, store),
             rerun: test.and_then(|test| test.rerun.clone()).or_else(|| rerun::of_task(self.findings, line)),
-            machine_fault: machine::fault(&passage, if test.is_some() { Kind::Test } else { kind }),
+            machine_fault: machine::fault(store, line, last, if test.is_some() { Kind::Test } else { kind }),
             probe: None,
         }
     }

@@ -92,7 +92,7 @@ impl Cause {
             file_url: None,
             script: None,
             rerun: None,
-            machine_fault: machine::fault(&passage, kind),
+            machine_fault: machine::fault(store, line, last_line, kind),
             probe: None,
         })
     }

@@ -15,11 +15,12 @@ pub fn of_task(findings: &Findings, line: u32) -> Option<String> {
         node.shape == Shape::Task || (is_job_step && !matches!(node.shape, Shape::Activity(_)))
     };
     let own = phases.lineage(phases.at(line)).find(is_apart).unwrap_or(ROOT);
+    let path = phases.path(phases.at(line));
     let is_shown = |rerun: &&Rerun| evidence.formats.iter().any(|format| format.name == rerun.format);
     RERUNS.iter().filter(is_shown).find_map(|rerun| {
         let command = |near: Line| {
             let text = &near.message()[..near.message().floor_char_boundary(MAX_MATCH_BYTES)];
-            rerun.command_for(text).filter(|_| phases.contains(own, phases.at(near.number())))
+            rerun.command_for(text, &path).filter(|_| phases.contains(own, phases.at(near.number())))
         };
         match rerun.side {
             Side::Above(reach) => store.lines(line.saturating_sub(reach)..line + 1).rev().find_map(command),

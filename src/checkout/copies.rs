@@ -34,25 +34,19 @@ pub struct WorkingCopy {
 impl WorkingCopies {
     #[inline(never)]
     pub fn find(log: &Log) -> Self {
-        let reach = match log
-            .evidence()
-            .formats
-            .iter()
-            .filter(|format| !format.name.is_empty())
-            .map(|format| format.layer)
-            .max()
-        {
-            Some(Layer::Service) => SERVICE_LINES,
-            None | Some(Layer::Tool) => OTHER_LINES,
-            // What a package's build clones is not the package.
-            Some(_) => 0,
-        };
+        let named = log.evidence().formats.iter().filter(|format| !format.name.is_empty());
+        let outermost = named.map(|format| format.layer).max().unwrap_or(Layer::Tool);
+        let reach = if outermost == Layer::Service { SERVICE_LINES } else { OTHER_LINES };
         let mut reader = Reader::default();
         for line in log.store().lines(1..reach) {
             reader.take(&line, log.store());
             if reader.copies.len() == MAX_COPIES {
                 break;
             }
+        }
+        // What a package's build clones is not the package.
+        if !matches!(outermost, Layer::Service | Layer::Tool) && !reader.copies.iter().any(|copy| copy.is_services) {
+            reader.copies.clear();
         }
         Self(reader.copies.iter().map(|facts| facts.conclude(reader.host.as_deref())).collect())
     }
@@ -128,10 +122,7 @@ impl Reader {
         if line.role() == Role::Quoted || line.message().len() > MAX_READ_BYTES {
             return;
         }
-        let mut cued = checkouts::cued(line.message());
-        let Some((sign, parts)) = cued.find_map(|(sign, rest)| Some((sign, Parts::of(sign.pattern, rest)?))) else {
-            return;
-        };
+        let Some((sign, parts)) = checkouts::read(line.message()) else { return };
         let Some(below) = sign.below else { return self.apply(sign, &parts, line.number()) };
         if let Some(next) = store.lines(line.number() + 1..line.number() + 2).next()
             && let Some(parts) = Parts::of(below, next.message().trim())

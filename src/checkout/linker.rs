@@ -92,7 +92,9 @@ impl<'a> Linker<'a> {
             Says::Project => {
                 let change = earlier.iter().rfind(|(_, says, _)| *says == Says::Changes);
                 let led_there = |(_, _, target): &(u32, Says, String)| !target.is_empty() && folder.ends_with(target);
-                change.is_none_or(led_there).then(|| folder.clone())
+                // A script may have gone into a folder of the project without a word.
+                let is_working_folder = change.map_or_else(|| working_folders::starts_at_top(path, folder), led_there);
+                is_working_folder.then(|| folder.clone())
             }
             Says::Package => {
                 let packages = above.iter().rev().take_while(|(_, says, _)| *says == Says::Package);

@@ -2,12 +2,14 @@
 //!
 //! A pattern may capture the `remote`, the repository's `name`, the `commit` and the `folder` that it is in.
 
+use crate::rules::Parts;
+
 /// One kind of line.
 pub struct Sign {
     /// How the line starts. A git command, however it is echoed, is tried as `git` and its arguments.
-    pub cue: &'static str,
+    cue: &'static str,
     /// What follows the cue.
-    pub pattern: &'static str,
+    pattern: &'static str,
     #[cfg_attr(not(test), expect(dead_code, reason = "it is for readers and tests"))]
     example: &'static str,
     pub says: Says,
@@ -40,7 +42,7 @@ const fn sign(cue: &'static str, pattern: &'static str, says: Says, example: &'s
 }
 
 impl Sign {
-    const fn into(self, folder: &'static str) -> Self {
+    const fn placed_in(self, folder: &'static str) -> Self {
         Self { folder: Some(folder), ..self }
     }
 
@@ -50,7 +52,7 @@ impl Sign {
 }
 
 /// The first sign that matches wins.
-pub static SIGNS: &[Sign] = &[
+static SIGNS: &[Sign] = &[
     // GitHub and Azure.
     sign("Syncing repository: ", r"((?<name>\S+/\S+)$)?", Says::Begins, "Syncing repository: example/frob"),
     sign("Working directory is '", r"(?<folder>.+)'", Says::Adds, "Working directory is '/work/frob/frob'"),
@@ -69,18 +71,18 @@ pub static SIGNS: &[Sign] = &[
     sign("[Pipeline] // dir", r"$", Says::Moves, "[Pipeline] // dir"),
     sign("Building ", r"(.* )?in workspace (?<folder>.+)", Says::Moves, "Building in workspace /jenkins/frob"),
     sign("Fetching upstream changes from ", r"(?<remote>\S+:\S+)", Says::Begins, "Fetching upstream changes from a:b")
-        .into("."),
+        .placed_in("."),
     // That merge is made on the agent, so no forge has it.
     sign("Merging remotes/", r".* into PR head", Says::Ends, "Merging remotes/origin/main commit 1 into PR head"),
     sign("Checking out Revision ", r"(?<commit>\w+)", Says::Ends, "Checking out Revision 4f2a91c0 (main)"),
-    // Travis.
+    // Travis clones into a folder that is named after the repository.
     sign(
-        "git clone --depth=",
-        r"\d+ (--\S+ )*(?<remote>\S+\.git) (?<name>[\w-]+/[\w.-]+)$",
+        "git clone ",
+        r" *(--\S+ +)*(?<remote>\S+\.git) (?<name>[\w-]+/[\w.-]+)$",
         Says::Begins,
         "$ git clone --depth=50 https://github.com/example/frob.git example/frob",
     )
-    .into("~/build/$name"),
+    .placed_in("~/build/$name"),
     sign("git checkout -qf", r"( FETCH_HEAD)?$", Says::Ends, "$ git checkout -qf FETCH_HEAD"),
     // Buildkite, Cloud Build, CircleCI and the hosting services.
     sign("~~~ Preparing working directory", r"", Says::Begins, "~~~ Preparing working directory"),
@@ -94,10 +96,11 @@ pub static SIGNS: &[Sign] = &[
         Says::Fetches,
         "Cloning github.com/example/frob (Branch: main, Commit: 4f2a91c)",
     )
-    .into("/vercel/path0"),
+    .placed_in("/vercel/path0"),
+    sign("Starting to prepare the repo for build", r"", Says::Begins, "Starting to prepare the repo for build"),
     sign("Preparing Git Reference ", r"", Says::Ends, "Preparing Git Reference refs/heads/main"),
     sign("==> Cloning from ", r"(?<remote>\S+?)\.*$", Says::Begins, "==> Cloning from https://example.org/a/b...")
-        .into("/opt/render/project/src"),
+        .placed_in("/opt/render/project/src"),
     sign("==> Checking out commit ", r"(?<commit>\w+)", Says::Ends, "==> Checking out commit 4f2a91c0 in branch main"),
     // git itself.
     sign("$ cd ", r#""?(?<folder>(/|\w:)[^"]*)"?$|"#, Says::Moves, "$ cd /builds/frob"),
@@ -136,14 +139,19 @@ pub static SIGNS: &[Sign] = &[
 /// GitLab's runners name the folder after the repository, some below a token and a slot.
 const GIT_FOLDER: &str = r"(?<folder>(/builds/([\w-]+/\d+/)?(?<name>.+?)|.+?))/\.git/?$";
 
-/// The signs that a line may be, each with the rest of the line.
-pub fn cued(line: &str) -> impl Iterator<Item = (&'static Sign, &str)> {
+/// The sign that a line is, and its captures.
+pub fn read(line: &str) -> Option<(&'static Sign, Parts<'_>)> {
     let line = line.trim();
     let arguments = git_arguments(line);
-    SIGNS.iter().filter_map(move |sign| match arguments {
-        Some(arguments) => Some((sign, arguments.strip_prefix(sign.cue.strip_prefix("git ")?)?)),
-        None if line.as_bytes().first() == sign.cue.as_bytes().first() => Some((sign, line.strip_prefix(sign.cue)?)),
-        None => None,
+    SIGNS.iter().find_map(|sign| {
+        let rest = match arguments {
+            Some(arguments) => arguments.strip_prefix(sign.cue.strip_prefix("git ")?)?,
+            None if line.as_bytes().first() == sign.cue.as_bytes().first() => line.strip_prefix(sign.cue)?,
+            None => return None,
+        };
+        let parts = Parts::of(sign.pattern, rest)?;
+        let agree = parts.get("remote").zip(parts.get("name")).is_none_or(|(remote, name)| remote.contains(name));
+        agree.then_some((sign, parts))
     })
 }
 
@@ -162,7 +170,6 @@ fn git_arguments(line: &str) -> Option<&str> {
 #[test]
 fn each_sign_wins_its_example() {
     for sign in SIGNS {
-        let found = cued(sign.example).find(|(sign, rest)| crate::rules::Parts::of(sign.pattern, rest).is_some());
-        assert!(found.is_some_and(|(found, _)| std::ptr::eq(found, sign)), "{}", sign.example);
+        assert!(read(sign.example).is_some_and(|(found, _)| std::ptr::eq(found, sign)), "{}", sign.example);
     }
 }

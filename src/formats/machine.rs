@@ -47,11 +47,11 @@ pub const SYMPTOMS: &[(MachineFault, &str, &str)] = &[
     (
         MachineFault::Network,
         concat!(
-            r"(could not|couldn't|unable to) resolve (host|proxy|')|temporary failure (in name resolution|resolving)",
+            r"(could not|couldn't|unable to) resolve (host|proxy|'[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|net|io)')|temporary failure (in name resolution|resolving)",
             r"|name or service not known|no such host|unknownhostexception|\b(eai_again|econnreset|etimedout|enetunreach)\b",
             r"|getaddrinfo enotfound|network is unreachable|no route to host|connection (reset by peer|timed out|refused)",
             r"|failed to connect to|(read operation|read|connect) timed out|tls handshake timeout|i/o timeout",
-            r"|ssl connect error|remote end hung up|early eof|curl: \((5|6|7|18|28|35|52|55|56|92)\)",
+            r"|winhttpsendrequest failed|ssl connect error|remote end hung up|early eof|curl: \((5|6|7|18|28|35|52|55|56|92)\)",
             r"|50[0234]:? +(bad gateway|service (temporarily )?unavailable|gateway time|internal server|server error)",
             r"|(error|status( code)?|response code|http)[: =]+(429|50[0234])\b|too ?many ?requests",
         ),
@@ -66,4 +66,4 @@ pub const NOT_THE_NETWORK: &str = concat!(
 );
 
 /// A message that quotes what it looked for.
-pub const EXPECTATION: &str = r"assert|expect|should |did not raise|want(ed)?[: ]|mock";
+pub const EXPECTATION: &str = r"assert|\bexpect|should |did not raise|\bwant(ed)?[: ]";

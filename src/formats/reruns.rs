@@ -1,5 +1,8 @@
 //! The commands that run one failed task again. Those for tests are in [`super::runners::reruns`].
 
+use super::shell;
+use crate::rules::Parts;
+
 /// A line near a cause that names its task.
 pub struct Rerun {
     /// The format that the log must show.
@@ -7,7 +10,7 @@ pub struct Rerun {
     pub side: Side,
     /// Each capture starts with a letter, a digit or a fixed sign, so that none can be taken for an option.
     pub pattern: &'static str,
-    /// Words with a space between them, which may use any capture, as `$name`.
+    /// Words with a space between them, which may use any capture, as `$name`. `{task}` is a phase's `do_` title.
     pub command: &'static str,
     /// A line, and the command for it.
     #[cfg_attr(not(test), expect(dead_code, reason = "it is for readers and tests"))]
@@ -21,22 +24,29 @@ pub enum Side {
     Below(u32),
 }
 
-const TASK_LOG: &str = r".*/work/[^/ ]+/(?<recipe>\w[\w.+-]*)/[^/ ]+/temp/(log|run)\.do_(?<task>\w+)\.\d";
+const WORK_FOLDER: &str = r".*/work/[\w.-]+/(?<recipe>\w[\w.+-]*)/(\d+_)?(\d|git)[^/ ]*/";
 
 /// The first that finds its line wins.
 pub static RERUNS: &[Rerun] = &[
     Rerun {
         format: "bitbake",
         side: Side::Above(5000),
-        pattern: r"(ERROR:|NOTE: recipe) (?<recipe>\w[\w.+-]*)-[^-\s]+-r[\d.]+:? (task )?do_(?<task>\w+): ",
+        pattern: r"(ERROR:|NOTE: recipe) (?<recipe>\w[\w.+-]*)-[^-\s]+-r[\d.]+:? (task )?do_(?<task>[a-z]\w*?)(_setscene)?: ",
         command: "bitbake -c $task $recipe",
         example: ["ERROR: frob-native-1.2-r0 do_compile: oe_runmake failed", "bitbake -c compile frob-native"],
     },
     Rerun {
         format: "bitbake-task",
+        side: Side::Above(2000),
+        pattern: WORK_FOLDER,
+        command: "bitbake -c {task} $recipe",
+        example: ["make: Entering directory '/b/work/arm/frob/1.2-r0/build'", "bitbake -c patch frob"],
+    },
+    Rerun {
+        format: "bitbake-task",
         side: Side::Below(2000),
-        pattern: TASK_LOG,
-        command: "bitbake -c $task $recipe",
+        pattern: WORK_FOLDER,
+        command: "bitbake -c {task} $recipe",
         example: ["WARNING: /b/work/arm/frob/1.2/temp/run.do_patch.42:9 exit 1", "bitbake -c patch frob"],
     },
     Rerun {
@@ -70,10 +80,16 @@ pub static RERUNS: &[Rerun] = &[
 ];
 
 impl Rerun {
-    /// The command, if `line` names a task.
-    pub fn command_for(&self, line: &str) -> Option<String> {
-        let parts = crate::rules::Parts::of(self.pattern, line)?;
-        super::shell::command_line(&self.command.split(' ').map(|word| parts.expand(word)).collect::<Vec<_>>())
+    /// The command, if `line` names a task. `path` has the titles of the phases around the cause.
+    pub fn command_for(&self, line: &str, path: &[String]) -> Option<String> {
+        let parts = Parts::of(self.pattern, line)?;
+        let word = |template| match template {
+            "{task}" => Some(
+                Parts::of(r"do_(?<task>\w+)$", path.iter().find(|title| title.starts_with("do_"))?)?.expand("$task"),
+            ),
+            _ => Some(parts.expand(template)),
+        };
+        shell::command_line(&self.command.split(' ').map(word).collect::<Option<Vec<_>>>()?)
     }
 }
 
@@ -81,6 +97,6 @@ impl Rerun {
 #[test]
 fn each_example_gives_its_command() {
     for rerun @ Rerun { example: [line, command], .. } in RERUNS {
-        assert_eq!(rerun.command_for(line).as_deref(), Some(*command));
+        assert_eq!(rerun.command_for(line, &["do_patch".into()]).as_deref(), Some(*command));
     }
 }

@@ -40,6 +40,12 @@ pub fn sign(line: &str, is_command: bool) -> Option<(Says, &str)> {
     if stated.is_none() && may_change { read(CHANGE, Says::Changes) } else { stated }
 }
 
+/// Whether a relative path starts with a folder that commonly lies at the top of a project.
+pub fn starts_at_top(path: &str, project: &str) -> bool {
+    let (first, name) = (path.split('/').next().unwrap_or_default(), project.rsplit('/').next().unwrap_or_default());
+    matches!(first, "src" | "tests" | "test" | "testing") || first.eq_ignore_ascii_case(&name.replace('-', "_"))
+}
+
 /// Services that start a job in its checkout and echo each command, so that a change of folder would show.
 pub const ECHOING_SERVICES: &[&str] = &["gitlab", "travis"];
 

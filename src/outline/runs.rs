@@ -247,15 +247,13 @@ fn lacks_error(failure: &Failure, excused: &Range<u32>, evidence: &Evidence) -> 
     failure.line < excused.end + excused.len() as u32 && between.all(|diagnostic| diagnostic.weight == Weight::Warning)
 }
 
-/// Whether a step that is commonly skipped after a failure came between `step` and its job's clean-up.
+/// Whether the step after `step` is one that a failure commonly skips. Later ones may be parts of one that reports.
 fn job_went_on(step: usize, format: FormatRef, tree: &Tree, phases: &Phases) -> bool {
-    const MAX_LATER_STEPS: usize = 20;
     let Some(reporting) = format.reporting_steps else { return false };
     let siblings = &phases.all[phases.all[step].parent].children;
-    let later = &siblings[siblings.partition_point(|&other| other <= step)..];
-    let later = later.iter().take(MAX_LATER_STEPS).map(|&other| &tree.nodes[other]).take_while(|node| !node.is_aside);
-    let only_reports = |title: &str| reporting.iter().any(|part| title.to_ascii_lowercase().contains(part));
-    later.filter(|node| node.format == Some(format)).any(|node| !only_reports(&node.title))
+    let next = siblings.get(siblings.partition_point(|&other| other <= step)).map(|&next| &tree.nodes[next]);
+    next.filter(|next| next.format == Some(format) && !next.is_aside)
+        .is_some_and(|next| !reporting.iter().any(|part| next.title.to_ascii_lowercase().contains(part)))
 }
 
 /// The reporting format's innermost phase.

@@ -2,11 +2,13 @@
 
 mod batches;
 mod causes;
+mod checkouts;
 mod closing_words;
 mod comparing;
 mod fixtures;
 mod limits;
 mod masking;
+mod next_steps;
 mod own_formats;
 mod problems;
 mod properties;

@@ -112,7 +112,7 @@ fn a_github_script_fails_by_its_exit_code_and_an_action_by_its_error() {
     assert_eq!(outcome(&github_job(&[&script("npx lint@9 . || true", error), next])), Succeeded);
     assert_eq!(outcome(&github_job(&[&script("./publish", error)])), Unknown);
     for name in ["frob/publish@v1", "./.github/actions/publish", "docker://publisher"] {
-        assert_eq!(outcome(&github_job(&[&action(name, error), next])), Failed, "{name}");
+        assert_eq!(outcome(&github_job(&[&action(name, error)])), Failed, "{name}");
     }
     assert_eq!(outcome(&github_job(&[next, "Post job cleanup.\n", error])), Failed);
     let by_runner = "##[error]Unable to process file command 'output' successfully.\n";
@@ -338,10 +338,15 @@ fn a_mock_log_that_was_appended_to_ends_as_its_last_build_of_each_package_did() 
 }
 
 #[test]
-fn a_warning_that_an_action_passes_on_as_an_error_fails_no_job() {
-    let job = |message: &str| {
-        let step = "Current runner version: '2.330.0'\n##[group]Run pond/setup@v1\nwith:\n##[endgroup]\n";
-        outcome(&format!("{step}##[error]{message}\nCleaning up orphan processes\n"))
-    };
-    assert_eq!((job("DEPRECATION: this option will go"), job("no such version")), (Succeeded, Failed));
+fn an_actions_error_is_in_doubt_if_the_job_went_on() {
+    let (next, upload) = (&script("make", "built\n"), &action("actions/upload-artifact@v4", "Uploaded\n"));
+    for message in ["WARNING: no such version", "Cloning into 'frob'...", "Input required: token"] {
+        let setup = &action("pond/setup@v1", &format!("##[error]{message}\n"));
+        assert_eq!(outcome(&github_job(&[setup])), Failed, "{message}");
+        assert_eq!(outcome(&github_job(&[setup, upload, next])), Failed, "{message}");
+        assert_eq!(outcome(&github_job(&[setup, next])), Unknown, "{message}");
+        let fails = script("make check", &format!("{ERROR}##[error]Process completed with exit code 2.\n"));
+        let build = read(github_job(&[setup, next, &fails]));
+        assert_eq!(build.cause().and_then(|cause| cause.phase.as_deref()), Some("run-make-check"), "{message}");
+    }
 }

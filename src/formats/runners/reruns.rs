@@ -2,8 +2,6 @@
 //!
 //! A name comes from the log. It is the value of an option, or it passes [`operand`], so it is never an option itself.
 
-use regex_syntax::escape;
-
 use super::vocabulary::Selection;
 
 type Words = Option<Vec<String>>;
@@ -22,6 +20,11 @@ fn identifier(name: &str) -> Option<&str> {
     operand(name).filter(|name| name.chars().all(|letter| letter.is_alphanumeric() || "_.$".contains(letter)))
 }
 
+/// A regex that matches the text, with a dot for each sign that would need a backslash, and so clumsy quoting.
+fn escape(text: &str) -> String {
+    text.replace(|sign| r"\^$.|?*+()[]{}".contains(sign), ".")
+}
+
 fn without_arguments(name: &str) -> &str {
     name.split(['(', '[']).next().unwrap_or(name).trim_end()
 }
@@ -31,7 +34,7 @@ pub fn pytest(test: &Selection) -> Words {
         return command("pytest", &[operand(test.name)?]);
     }
     // A heading has no file.
-    let name = identifier(without_arguments(test.name))?;
+    let name = identifier(without_arguments(test.name)).filter(|name| name.contains("test"))?;
     command("pytest -k", &[&name.replace('.', " and ")])
 }
 
@@ -46,7 +49,7 @@ pub fn unittest(test: &Selection) -> Words {
 
 /// Without a scope, Ant printed it.
 pub fn maven(test: &Selection) -> Words {
-    let path = without_arguments(test.name);
+    let path = without_arguments(test.name).split(' ').next()?;
     let (class, method) = match path.rsplit_once('.') {
         Some((class, method)) => (class.split('>').next()?, method),
         None => (test.name.rsplit_once('(')?.1.strip_suffix(')')?, path),
@@ -67,8 +70,13 @@ pub fn maven(test: &Selection) -> Words {
 pub fn gradle(test: &Selection) -> Words {
     let task = test.scope.filter(|task| !task.contains(":connected"))?;
     let (class, rest) = test.name.split_once(" > ")?;
-    let class = identifier(class)?;
-    let selected = identifier(without_arguments(rest)).map_or(class.into(), |method| format!("{class}.{method}"));
+    let selected = match identifier(without_arguments(rest.rsplit(" > ").next()?)) {
+        // TestNG's suites stand before the whole name.
+        Some(whole) if whole.contains('.') => whole.into(),
+        Some("initializationError" | "classMethod") | None => identifier(class)?.into(),
+        Some(_) if rest.contains(" > ") => format!("{}*", identifier(class)?),
+        Some(method) => format!("{}.{method}", identifier(class)?),
+    };
     command("./gradlew", &[task, "--tests", &selected])
 }
 
@@ -96,8 +104,7 @@ pub fn playwright(test: &Selection) -> Words {
 }
 
 pub fn go(test: &Selection) -> Words {
-    let levels: Vec<_> = test.name.split('/').map(|level| format!("^{}$", escape(level))).collect();
-    command("go test ./... -run", &[&levels.join("/")])
+    command("go test ./... -run", &[&format!("^{}$", escape(test.name).replace('/', "$/"))])
 }
 
 /// A test in documentation is `src/lib.rs - scale (line 9)`.

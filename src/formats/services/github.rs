@@ -3,10 +3,13 @@
 
 use crate::rules::{Echo, Format, Kind, Reach, Role, Tag, Tagging, line};
 
+/// Ends the listing of a script. The runner hides braces if a secret has them on lines of their own.
+const SHELL: &str = r"shell: \S.*(\{0\}|\*\*\*0\*\*\*)";
+
 pub static FORMAT: Format = Format {
     name: "github",
     vouches_for_steps: true,
-    echo: Some(Echo::Between(r"##\[group\]Run ", r"shell: \S.*\{0\}")),
+    echo: Some(Echo::Between(r"##\[group\]Run ", SHELL)),
     reporting_steps: Some(&["upload", "report", "codecov", "coveralls", "publish-unit-test", "junit", "notif", "slack"]),
     rules: &[
         line(r"(Current runner version|Requested labels): ", "Current runner version: '2.330.0'")
@@ -18,7 +21,7 @@ pub static FORMAT: Format = Format {
             .opens(&["Run $echo"])
             .quotes(),
         line(r"(with|env):$", "with:").once_known().also_mid_line().is(Role::Quoted),
-        line(r"shell: \S.*\{0\}", "shell: /usr/bin/bash -e {0}").once_known().runs_script().quotes().is(Role::Quoted),
+        line(SHELL, "shell: /usr/bin/bash -e {0}").once_known().runs_script().quotes().is(Role::Quoted),
         line(
             r"##\[end-action .*;outcome=failure;conclusion=success",
             "##[end-action id=__self.probe;outcome=failure;conclusion=success;duration_ms=9]",
