@@ -1,29 +1,39 @@
 //! What changed between a good build and another of the same thing.
 
-mod changes;
+mod beside;
+mod change;
+mod clues;
+mod differences;
+mod digest;
 mod inventory;
+mod names;
 mod phases;
+mod ranking;
+mod values;
+mod words;
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 
-pub use changes::{Change, Direction, Rank};
-use foldhash::{HashMap, HashSet};
-use inventory::Inventory;
-pub use phases::{Beside, PhasePair, Standing};
+pub use beside::Beside;
+pub use change::{Change, Direction, Rank, Relevance, Subject};
+use clues::Clues;
+use differences::Side;
+use digest::Digest;
+use foldhash::HashSet;
+use phases::Reach;
+pub use phases::{PhasePair, Standing};
 use serde::{Deserialize, Serialize};
+pub use words::{Mark, Piece, pick_out};
 
 use crate::build::Build;
-use crate::gist::{self, Keep};
-use crate::log::Log;
 use crate::outline::{FailedTest, Outcome};
-use crate::store::{Line, Role};
+use crate::store::Line;
 use crate::text::grouped;
 
 /// What `buildfold compare --json` prints.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
-    /// Installed packages; first those named near the cause, then the toolchain.
+    /// Installed packages. Like the next three lists, it starts with those most likely to matter.
     pub dependencies: Vec<Change>,
     /// Environment variables.
     pub environment: Vec<Change>,
@@ -39,6 +49,8 @@ pub struct Comparison {
     pub phases: Vec<PhasePair>,
     /// The first and last line of each stretch that the good build never printed.
     pub new_lines: Vec<[u32; 2]>,
+    /// The line of the other build's cause.
+    pub cause_line: Option<u32>,
     /// Whether the logs seem to be of different things.
     pub unrelated: bool,
     /// Whether the one given as good failed, and the other did not.
@@ -55,33 +67,28 @@ pub struct Compared {
     bad: Digest,
 }
 
-/// One log, reduced for comparing.
-#[derive(Default)]
-struct Digest {
-    /// By line number.
-    gists: Vec<u64>,
-    known: HashSet<u64>,
-    inventory: Inventory,
-}
-
-/// A line without words is never a difference.
-const BLANK: u64 = 0;
-
 impl Compared {
     /// Compares `bad` with `good`.
     pub fn new(good_build: &Build, bad_build: &Build) -> Self {
-        let (good, bad) = (Digest::new(good_build.log()), Digest::new(bad_build.log()));
-        let reach = phases::Reach::new(&good_build.outline, &bad_build.outline);
-        let was_reached = |line| reach.includes(line);
-        let pair = changes::Pair {
-            good: &good.inventory,
-            bad: &bad.inventory,
-            was_reached: &was_reached,
-            near_cause: words_near_cause(bad_build),
-        };
+        let (mut good, mut bad) = (Digest::new(good_build.log()), Digest::new(bad_build.log()));
+        let reach = Reach::new(&good_build.outline, &bad_build.outline);
+        let baseline_reach =
+            (good_build.outcome() == Outcome::Failed).then(|| Reach::new(&bad_build.outline, &good_build.outline));
+        let changes = differences::find(
+            Side { inventory: &good.inventory, was_reached: &|line| reach.includes(line) },
+            Side {
+                inventory: &bad.inventory,
+                was_reached: &|line| baseline_reach.as_ref().is_none_or(|reach| reach.includes(line)),
+            },
+        );
+        let changes = ranking::rank(changes, &Clues::new(bad_build));
+        for change in &changes {
+            digest::tell_apart(&mut good, &mut bad, change);
+        }
+        let of = |kind| changes.iter().filter(|change| change.kind == kind).cloned().collect();
         let package = |build: &Build| build.title()?.split(' ').next().map(String::from);
         let is_of_one_package = good_build.outline.formats.iter().all(|format| !format.builds_many_packages);
-        let shared = bad.known.iter().filter(|gist| good.known.contains(gist)).count();
+        let shared = bad.known.keys().filter(|gist| good.known.contains_key(gist)).count();
         let good_notices = good_build.log().notices().iter().map(|notice| format!("in the baseline, {notice}"));
         let failed_before: HashSet<_> = failures(good_build).iter().map(|test| &test.name).collect();
         let (old, new): (Vec<_>, Vec<_>) =
@@ -89,10 +96,11 @@ impl Compared {
         let comparison = Comparison {
             new_failures: new.into_iter().cloned().collect(),
             old_failures: old.len() as u32,
-            dependencies: pair.dependencies(),
-            environment: pair.environment(),
-            flags: pair.flags(),
-            checks: pair.checks(),
+            dependencies: of(Subject::Package),
+            environment: of(Subject::Variable),
+            flags: of(Subject::Flag),
+            checks: of(Subject::Check),
+            cause_line: bad_build.cause().map(|cause| cause.line),
             phases: phases::pair_up((good_build, &good), (bad_build, &bad), &reach),
             new_lines: new_lines(&good, &bad, good_build, bad_build),
             unrelated: match package(good_build).zip(package(bad_build)) {
@@ -105,9 +113,9 @@ impl Compared {
         Self { comparison, good, bad }
     }
 
-    /// The differences within the phase with this id, or within the whole logs if it is empty.
+    /// The differences within the phase with this id, or within the whole logs if it is empty. There is at least one row.
     pub fn beside(&self, good: &Build, bad: &Build, id: &str) -> Vec<Beside> {
-        phases::beside((good, &self.good), (bad, &self.bad), id)
+        beside::rows((good, &self.good), (bad, &self.bad), id)
     }
 
     /// The new lines, in order.
@@ -117,19 +125,15 @@ impl Compared {
 }
 
 impl Comparison {
-    /// The changes, the most telling first.
+    /// The few changes that are most likely to matter, the likeliest first.
     pub fn highlights(&self) -> Vec<&Change> {
-        let (ranked, rest): (Vec<_>, Vec<_>) = self.dependencies.iter().partition(|change| change.rank.is_some());
-        let telling = self
-            .flags
-            .iter()
-            .filter(|flag| flag.rank.is_some())
-            .chain(ranked.into_iter().take(4))
-            .chain(self.checks.iter().take(3));
-        let mut all: Vec<_> = telling.chain(rest).chain(&self.environment).chain(&self.flags).take(50).collect();
-        let mut seen = HashSet::default();
-        all.retain(|change| seen.insert(change.to_string()));
-        all
+        let leading: Vec<_> = self.changes().filter(|change| change.lead.is_some()).collect();
+        (1..).map_while(|place| leading.iter().copied().find(|change| change.lead == Some(place))).collect()
+    }
+
+    /// The changes of all four lists.
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        [&self.dependencies, &self.environment, &self.flags, &self.checks].into_iter().flatten()
     }
 
     /// `2 new, 1 that failed before`, if any test failed.
@@ -141,53 +145,6 @@ impl Comparison {
     /// How many lines are new.
     pub fn new_line_count(&self) -> u32 {
         self.new_lines.iter().map(|[first, last]| last - first + 1).sum()
-    }
-}
-
-impl std::fmt::Display for Change {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{}: {}", self.name, self.values())
-    }
-}
-
-impl Change {
-    /// `1.2 → 1.3`, `added 1.3` or `removed 1.2`.
-    pub fn values(&self) -> String {
-        let besides_name = |value: &String| if *value == self.name { String::new() } else { format!(" {value}") };
-        match (&self.before, &self.after) {
-            (Some(before), Some(after)) => format!("{before} → {after}"),
-            (None, after) => format!("added{}", after.as_ref().map(besides_name).unwrap_or_default()),
-            (Some(before), None) => format!("removed{}", besides_name(before)),
-        }
-    }
-}
-
-impl Digest {
-    fn new(log: &Log) -> Self {
-        let mut digest = Self { gists: vec![BLANK; log.line_count() as usize + 1], ..Self::default() };
-        // Long logs repeat themselves, and hashing a line as it stands is several times quicker than finding its gist.
-        let (hasher, mut seen) = (foldhash::fast::FixedState::default(), HashMap::default());
-        let mut matcher = log.rules().matcher(false);
-        for line in log.store().lines(1..u32::MAX) {
-            let message = line.message();
-            digest.gists[line.number() as usize] = *seen.entry(hasher.hash_one(message)).or_insert_with(|| {
-                // Figures are no difference, except in a package's version.
-                let package = digest.inventory.take(&mut matcher, &line, message);
-                // An exit status or a count of failures is what such a line is about.
-                let keep =
-                    if matches!(line.role(), Role::Error | Role::Consequence) { Keep::Figures } else { Keep::Names };
-                let gist = package.map_or_else(|| gist::of(message, keep), |package| hasher.hash_one(package));
-                digest.known.insert(gist);
-                gist
-            });
-        }
-        digest
-    }
-
-    /// Whether this log never printed what the other's line says.
-    fn lacks(&self, other: &Self, line: u32) -> bool {
-        let gist = other.gists[line as usize];
-        gist != BLANK && !self.known.contains(&gist)
     }
 }
 
@@ -215,23 +172,4 @@ fn new_lines(good: &Digest, bad: &Digest, good_build: &Build, bad_build: &Build)
         }
     }
     ranges
-}
-
-fn words_near_cause(build: &Build) -> foldhash::HashSet<String> {
-    const REACH: u32 = 8;
-    let Some(cause) = build.cause() else { return Default::default() };
-    let lines =
-        build.store().lines(cause.first_line.saturating_sub(REACH)..cause.last_line.min(cause.line + 40) + REACH);
-    let is_telling = |line: &Line| {
-        !matches!(line.role(), Role::Command | Role::Routine | Role::Consequence | Role::Quoted | Role::Heading)
-    };
-    let text: String =
-        lines.filter(is_telling).map(|line| crate::text::cut(line.message(), 600).to_ascii_lowercase() + " ").collect();
-    let words = text.split(|character: char| !character.is_alphanumeric() && !"_-".contains(character));
-    // Ordinary words of messages are also names of packages.
-    let words = words.flat_map(|word| [word, word.trim_start_matches("-w"), word.trim_start_matches("-l")]);
-    words
-        .filter(|word| !["file", "error", "found", "make", "test", "include", "version", "required"].contains(word))
-        .map(String::from)
-        .collect()
 }

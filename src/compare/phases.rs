@@ -1,19 +1,16 @@
-//! Sets the phases of two builds side by side.
+//! Pairs the phases of two builds.
 
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{BLANK, Digest};
+use super::digest::Digest;
 use crate::build::Build;
 use crate::cause::Quote;
 use crate::evidence::ROOT;
 use crate::outline::{Outcome, Outline, seconds};
-use crate::text::cut;
 
 const MAX_QUOTES: usize = 5;
-const MAX_ROWS: usize = 1000;
-const MAX_LINE_CHARS: usize = 400;
-const CONTEXT_LINES: usize = 2;
+const MAX_QUOTE_CHARS: usize = 400;
 
 /// A phase in either build or both.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,19 +54,6 @@ pub struct Standing {
     pub own_lines: u32,
 }
 
-/// One row of a side-by-side view.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Beside {
-    /// A line that both builds printed, with its number in the good one.
-    Same(u32, Quote),
-    /// A line that only the good build printed, and one that only the other did.
-    Differs(Option<Quote>, Option<Quote>),
-    /// This many lines that are the same.
-    Skipped(u32),
-    /// There are more differences than are shown.
-    Unfinished,
-}
-
 /// Which parts of the good build the other got past.
 pub struct Reach<'a> {
     good: &'a Outline,
@@ -100,7 +84,7 @@ impl<'a> Reach<'a> {
     }
 }
 
-type Side<'a> = (&'a Build, &'a Digest);
+pub type Side<'a> = (&'a Build, &'a Digest);
 
 /// The phases in the order of the good build; those that it lacks follow the one that precedes them in the other.
 pub fn pair_up(good: Side, bad: Side, reach: &Reach) -> Vec<PhasePair> {
@@ -173,80 +157,11 @@ fn standings((build, own): Side, other: &Digest, counts: impl Fn(u32) -> bool) -
         let standing = &mut standings[phases.at(problem.line)];
         standing.own_warnings += 1;
         if standing.examples.len() < MAX_QUOTES && quoted.insert(own.gists[problem.line as usize]) {
-            standing.examples.push(quote(build, problem.line));
+            standing.examples.push(Quote::of(&build.store().line(problem.line), MAX_QUOTE_CHARS));
         }
     }
     for line in (1..own.gists.len() as u32).filter(|&line| other.lacks(own, line) && counts(line)) {
         standings[phases.at(line)].own_lines += 1;
     }
     standings.into_iter().map(Some).collect()
-}
-
-/// Follows the other build's lines. A run of vanished lines is shown after the shared line that it followed, so the
-/// order of parallel output plays no part.
-pub fn beside(good: Side, bad: Side, id: &str) -> Vec<Beside> {
-    let lines = |(build, digest): Side| -> Vec<u32> {
-        let ranges =
-            if id.is_empty() { Some(&build.outline.phases.all[ROOT].ranges[..]) } else { build.outline.lines_of(id) };
-        ranges
-            .unwrap_or_default()
-            .iter()
-            .cloned()
-            .flatten()
-            .filter(|&line| digest.gists[line as usize] != BLANK)
-            .collect()
-    };
-    let reach = Reach::new(&good.0.outline, &bad.0.outline);
-    let (good_lines, bad_lines) = (lines(good), lines(bad));
-    // In a phase that failed, only what stands above the last shared line can have vanished.
-    let shared: HashSet<_> = bad_lines.iter().map(|&line| bad.1.gists[line as usize]).collect();
-    let last_reached =
-        good_lines.iter().rev().find(|&&line| shared.contains(&good.1.gists[line as usize])).filter(|_| !id.is_empty());
-    let (mut places, mut vanished, mut anchor) = (HashMap::default(), HashMap::<u64, Vec<u32>>::default(), BLANK);
-    for &line in &good_lines {
-        if !bad.1.lacks(good.1, line) {
-            anchor = good.1.gists[line as usize];
-            places.entry(anchor).or_insert(line);
-        } else if reach.includes(line) || last_reached.is_some_and(|&last| line < last) {
-            vanished.entry(anchor).or_default().push(line);
-        }
-    }
-
-    let mut rows: Vec<(Option<u32>, Option<u32>, bool)> = Vec::new();
-    let mut gone = vanished.remove(&BLANK).unwrap_or_default().into_iter();
-    for &line in &bad_lines {
-        let gist = bad.1.gists[line as usize];
-        if good.1.lacks(bad.1, line) {
-            rows.push((gone.next(), Some(line), true));
-        } else {
-            rows.extend(gone.map(|line| (Some(line), None, true)));
-            rows.push((places.get(&gist).copied(), Some(line), false));
-            gone = vanished.remove(&gist).unwrap_or_default().into_iter();
-        }
-    }
-    rows.extend(gone.map(|line| (Some(line), None, true)));
-
-    let mut shown = Vec::new();
-    for (index, &(before, after, differs)) in rows.iter().enumerate() {
-        let is_near = rows[index.saturating_sub(CONTEXT_LINES)..rows.len().min(index + CONTEXT_LINES + 1)]
-            .iter()
-            .any(|row| row.2);
-        match (shown.last_mut(), after) {
-            (Some(Beside::Skipped(count)), _) if !is_near => *count += 1,
-            _ if !is_near => shown.push(Beside::Skipped(1)),
-            (_, Some(after)) if !differs => shown.push(Beside::Same(before.unwrap_or(0), quote(bad.0, after))),
-            _ => shown
-                .push(Beside::Differs(before.map(|line| quote(good.0, line)), after.map(|line| quote(bad.0, line)))),
-        }
-        if shown.len() > MAX_ROWS {
-            shown.push(Beside::Unfinished);
-            break;
-        }
-    }
-    shown
-}
-
-/// Keeps the indentation, so that lines side by side line up.
-fn quote(build: &Build, line: u32) -> Quote {
-    Quote { line, text: cut(build.store().line(line).message(), MAX_LINE_CHARS) }
 }

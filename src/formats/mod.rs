@@ -47,6 +47,7 @@ mod embedded {
 pub mod forges;
 pub mod inventory;
 pub mod jobs;
+pub mod toolchain;
 mod languages {
     pub mod c;
     pub mod dart;

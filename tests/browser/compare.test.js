@@ -1,4 +1,4 @@
-// A failed build beside the last good one.
+// A failed build beside its baseline.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -13,6 +13,8 @@ const stage = setStage();
 const BY_URL = '?log=/failed.log&baseline=/good.log';
 const UPGRADE = /gcc.*12\.1\.0-3\s+12\.2\.0-14\s*upgraded/;
 const comparison = page => page.getByRole('main', {name: 'Comparison'});
+const leading = page => page.getByRole('list', {name: 'Leading changes'});
+const sideBySide = page => page.getByRole('table', {name: 'Side by side'});
 
 async function dropBoth(baseline = stage.goodFile) {
   const page = await stage.visitAndDrop(stage.failedFile);
@@ -21,9 +23,9 @@ async function dropBoth(baseline = stage.goodFile) {
   return page;
 }
 
-test('a baseline in the address shows the four sections in order', async () => {
+test('a baseline in the address shows the sections in order', async () => {
   const changes = comparison(await stage.visitSite(BY_URL));
-  const headings = ['What was installed', 'What configure saw', 'Phases', 'New lines'];
+  const headings = ['Most likely to matter', 'What was installed', 'What configure saw', 'Phases', 'New lines'];
   await settlesOn(() => changes.getByRole('heading', {level: 3}).allTextContents(), headings);
   const rows = changes.getByRole('row');
   await shows(rows, UPGRADE);
@@ -89,9 +91,37 @@ for (const [opener, difference] of [
   test(`"${opener}" puts the differing lines side by side`, async () => {
     const page = await stage.visitSite(BY_URL);
     await button(comparison(page), opener).click();
-    const table = page.getByRole('table', {name: 'Side by side'});
+    const table = sideBySide(page);
     await shows(table, difference);
     assert.doesNotMatch(await table.innerText(), /Wrote:/, 'what was never reached is not removed');
+  });
+}
+
+test('the leading changes are in order, with their changed words picked out', async () => {
+  const list = leading(await stage.visitSite(BY_URL));
+  await shows(list, /^gcc 12\.1\.0-3 → 12\.2\.0-14 concerns the failing tool[^]*frob_gpu\.h found → not found/);
+  assert.deepEqual(await list.locator('del').allTextContents(), ['1.0-3']);
+  assert.deepEqual(await list.locator('ins').allTextContents(), ['2.0-14', 'not']);
+});
+
+test('side by side closes by its button, and by what opened it', async () => {
+  const page = await stage.visitSite(BY_URL);
+  for (const closer of ['Close side by side', 'configure (cmake)']) {
+    await button(comparison(page), 'configure (cmake)').click();
+    await sideBySide(page).waitFor();
+    await button(comparison(page), closer).click();
+    await sideBySide(page).waitFor({state: 'detached'});
+  }
+});
+
+for (const [number, text] of [['+67', /frob_gpu\.h - not found/], ['−67', /frob_gpu\.h - found/]]) {
+  test(`the number ${number} in side by side leads to that line of its own log`, async () => {
+    const page = await stage.visitSite(BY_URL);
+    await button(comparison(page), 'configure (cmake)').click();
+    await button(sideBySide(page), number).click();
+    await comparison(page).waitFor({state: 'detached'});
+    await marks(page, 67);
+    await shows(row(page, 67), text);
   });
 }
 
@@ -129,7 +159,7 @@ test('a link opens at the comparison, and a change leads to its line', async () 
   await comparison(sender).waitFor();
   const recipient = await stage.visit(await sharedLink(sender));
   await shows(comparison(recipient), UPGRADE);
-  await button(comparison(recipient), 'gcc').click();
+  await button(leading(recipient), 'gcc').click();
   await marks(recipient, 26);
   await recipient.goBack();
   await shows(comparison(recipient), UPGRADE);
@@ -139,7 +169,7 @@ test('the changes between dropped logs go into the bug report and its link', asy
   const sender = await dropBoth();
   await shows(comparison(sender), UPGRADE);
   const report = await bugReport(sender);
-  assert.match(report, /Changed since the last good build[^]*gcc.*12\.1\.0-3.*12\.2\.0-14[^]*frob_gpu\.h/);
+  assert.match(report, /Changed since [^]*gcc.*12\.1\.0-3.*12\.2\.0-14[^]*frob_gpu\.h/);
   const recipient = await stage.visit(linkInReport(report));
   await shows(recipient.getByRole('note'), /gcc.*12\.1\.0-3.*12\.2\.0-14/);
   await shows(row(recipient, CAUSE_LINE), CAUSE);

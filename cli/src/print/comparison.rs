@@ -1,16 +1,22 @@
-//! A comparison, for a terminal.
+//! A comparison, for a terminal. Each list is cut short, and says by how much.
 
 use std::fmt::Write;
 
+use anstyle::Style;
 use buildfold_core::Log;
-use buildfold_core::compare::{Comparison, Standing};
+use buildfold_core::compare::{Change, Comparison, Mark, PhasePair, Standing};
 use buildfold_core::report::wording::{counted, duration, grouped, sentence};
 use buildfold_core::text::cut;
 
-use super::{BOLD, DIM, MAX_LINE_CHARS, YELLOW, colour, inert};
+use super::{BOLD, DIM, GREEN, MAX_LINE_CHARS, RED, YELLOW, colour, inert};
+
+const MAX_CHANGES: usize = 10;
+const MAX_PHASES: usize = 25;
+const MAX_NEW_LINES: usize = 20;
+/// Of the new lines that are shown, so many may follow the cause.
+const LINES_AFTER_CAUSE: usize = 10;
 
 pub fn comparison(comparison: &Comparison, bad: &Log) -> String {
-    const MAX_NEW_LINES: usize = 30;
     let mut out = String::new();
     let notes = [
         (comparison.unrelated, "These logs seem to be unrelated."),
@@ -20,44 +26,100 @@ pub fn comparison(comparison: &Comparison, bad: &Log) -> String {
     for note in notes.chain(comparison.notices.iter().map(|notice| sentence(&inert(notice)))) {
         writeln!(out, "{YELLOW}{note}{YELLOW:#}\n").ok();
     }
+    let leading = comparison.highlights();
+    if !leading.is_empty() {
+        writeln!(out, "{BOLD}Most likely to matter{BOLD:#}").ok();
+        for change in leading {
+            write_change(&mut out, change);
+        }
+        out.push('\n');
+    }
     super::tests::new_failures(&mut out, comparison);
-    let Comparison { dependencies, environment, flags, checks, .. } = comparison;
-    for (title, changes) in [
-        ("Dependencies", dependencies),
-        ("Environment", environment),
-        ("Compiler flags", flags),
-        ("Configure checks", checks),
-    ] {
-        writeln!(out, "{BOLD}{title}{BOLD:#}{}", if changes.is_empty() { ": no change" } else { "" }).ok();
-        for change in changes {
-            let rank = change.rank.map(|rank| format!("  {}", rank.label())).unwrap_or_default();
-            writeln!(out, "  {}{YELLOW}{rank}{YELLOW:#}", inert(&cut(&change.to_string(), MAX_LINE_CHARS))).ok();
-        }
-    }
-    writeln!(out, "{BOLD}Phases{BOLD:#}").ok();
-    let standing = |side: &Standing, warnings: &str| {
-        let (colour, took) =
-            (colour(side.status), side.seconds.map(|seconds| format!(" {}", duration(seconds))).unwrap_or_default());
-        let own =
-            if side.own_warnings > 0 { format!(", {}", counted(side.own_warnings, warnings)) } else { String::new() };
-        format!("{colour}{}{colour:#}{took}{own}", side.status.sign())
-    };
-    for pair in &comparison.phases {
-        let depth = pair.depth();
-        if depth == 0 || pair.is_notable() {
-            let before = pair.before.as_ref().map_or("absent".into(), |side| standing(side, "vanished warning"));
-            let after =
-                pair.after.as_ref().map_or(if pair.not_reached { "not reached" } else { "absent" }.into(), |side| {
-                    standing(side, "new warning")
-                });
-            writeln!(out, "  {}{}: {before} → {after}", "  ".repeat(depth), inert(&pair.title)).ok();
-        }
-    }
-    writeln!(out, "{BOLD}New lines{BOLD:#}: {}", grouped(comparison.new_line_count())).ok();
-    for line in
-        comparison.new_lines.iter().flat_map(|&[first, last]| bad.store().lines(first..last + 1)).take(MAX_NEW_LINES)
-    {
-        writeln!(out, "  {DIM}{:>6}{DIM:#} {}", line.number(), inert(&cut(line.shown(), MAX_LINE_CHARS))).ok();
-    }
+    changes(&mut out, "Dependencies", &comparison.dependencies);
+    changes(&mut out, "Environment", &comparison.environment);
+    changes(&mut out, "Compiler flags", &comparison.flags);
+    changes(&mut out, "Configure checks", &comparison.checks);
+    phases(&mut out, &comparison.phases);
+    new_lines(&mut out, comparison, bad);
     out
+}
+
+fn changes(out: &mut String, title: &str, changes: &[Change]) {
+    writeln!(out, "{BOLD}{title}{BOLD:#}{}", if changes.is_empty() { ": no change" } else { "" }).ok();
+    for change in changes.iter().take(MAX_CHANGES) {
+        write_change(out, change);
+    }
+    left_out(out, changes.len().saturating_sub(MAX_CHANGES), "more change");
+}
+
+fn write_change(out: &mut String, change: &Change) {
+    write!(out, "  {}: ", inert(&cut(&change.name, MAX_LINE_CHARS))).ok();
+    let mut room = MAX_LINE_CHARS;
+    for piece in change.phrase() {
+        let style = match piece.mark {
+            Mark::Same => Style::new(),
+            Mark::Gone => RED.bold(),
+            Mark::New => GREEN.bold(),
+        };
+        let length = piece.text.chars().count();
+        write!(out, "{style}{}{style:#}", inert(&cut(piece.text, room))).ok();
+        if length > room {
+            break;
+        }
+        room -= length;
+    }
+    let reason = change.reason.map(|reason| format!("  {YELLOW}{}{YELLOW:#}", reason.label()));
+    writeln!(out, "{}", reason.unwrap_or_default()).ok();
+}
+
+/// Where there are too many, only those in which the builds differ.
+fn phases(out: &mut String, pairs: &[PhasePair]) {
+    writeln!(out, "{BOLD}Phases{BOLD:#}{}", if pairs.is_empty() { ": none" } else { "" }).ok();
+    let mut shown: Vec<_> = pairs.iter().filter(|pair| pair.depth() == 0 || pair.is_notable()).collect();
+    let wanted = shown.len();
+    let status = |side: &Option<Standing>| side.as_ref().map(|side| side.status);
+    let was_run = |pair: &&PhasePair| pair.is_notable() && !pair.not_reached;
+    let ended_otherwise = |pair: &&PhasePair| status(&pair.before) != status(&pair.after);
+    for is_kept in [&was_run as &dyn Fn(&&PhasePair) -> bool, &ended_otherwise] {
+        if shown.len() > MAX_PHASES {
+            shown.retain(is_kept);
+        }
+    }
+    shown.truncate(MAX_PHASES);
+    for pair in &shown {
+        let absence = if pair.not_reached { "not reached" } else { "absent" };
+        let before = pair.before.as_ref().map_or("absent".into(), |side| standing(side, "vanished warning"));
+        let after = pair.after.as_ref().map_or(absence.into(), |side| standing(side, "new warning"));
+        writeln!(out, "  {}{}: {before} → {after}", "  ".repeat(pair.depth()), inert(&pair.title)).ok();
+    }
+    left_out(out, wanted - shown.len(), "more phase");
+}
+
+fn standing(side: &Standing, warning: &str) -> String {
+    let colour = colour(side.status);
+    let took = side.seconds.map(|seconds| format!(" {}", duration(seconds))).unwrap_or_default();
+    let own = if side.own_warnings > 0 { format!(", {}", counted(side.own_warnings, warning)) } else { String::new() };
+    format!("{colour}{}{colour:#}{took}{own}", side.status.sign())
+}
+
+/// Those around the cause, or without one the first.
+fn new_lines(out: &mut String, comparison: &Comparison, bad: &Log) {
+    let count = comparison.new_line_count() as usize;
+    writeln!(out, "{BOLD}New lines{BOLD:#}: {}", grouped(count as u64)).ok();
+    let numbers = || comparison.new_lines.iter().flat_map(|&[first, last]| first..=last);
+    let up_to_cause = numbers().take_while(|&line| Some(line) <= comparison.cause_line).count();
+    let end = (up_to_cause + LINES_AFTER_CAUSE).max(MAX_NEW_LINES).min(count);
+    let start = end.saturating_sub(MAX_NEW_LINES);
+    left_out(out, start, "earlier line");
+    for number in numbers().take(end).skip(start) {
+        writeln!(out, "  {DIM}{number:>6}{DIM:#} {}", inert(&cut(bad.store().line(number).shown(), MAX_LINE_CHARS)))
+            .ok();
+    }
+    left_out(out, count - end, "later line");
+}
+
+fn left_out(out: &mut String, count: usize, noun: &str) {
+    if count > 0 {
+        writeln!(out, "  {DIM}… {}; --json lists them{DIM:#}", counted(count as u64, noun)).ok();
+    }
 }

@@ -1,14 +1,16 @@
-//! What changed since the baseline: what was installed, what configure saw, the phases, and the new lines.
+//! What changed since the baseline: the leading changes, what was installed, what configure saw, the phases, and the new lines.
 
 use buildfold_core::Quote;
-use buildfold_core::compare::{Beside, Change, Direction, PhasePair, Rank, Standing};
+use buildfold_core::compare::{
+    Beside, Change, Comparison, Mark, PhasePair, Piece, Relevance, Standing, Subject, pick_out,
+};
 use buildfold_core::report::wording::{counted, duration, grouped, sentence, shorten_paths};
 use buildfold_core::view::{Action, Filter};
-use buildfold_www::protocol::Request;
+use buildfold_www::protocol::{Event, Request};
 use yew::prelude::*;
 
-use crate::parts::{button, status};
-use crate::state::{Send, State, acting, telling};
+use crate::parts::{button, icon, icon_button, status};
+use crate::state::{Message, Send, State, acting, on, telling};
 
 /// A longer table shows the rest on a click.
 const FIRST_ROWS: usize = 12;
@@ -20,7 +22,11 @@ pub fn view(state: &State, send: &Send) -> Html {
     let subsection = |title: &'static str, list: &[Change]| {
         (!list.is_empty()).then(|| html! {<><h4>{ title }</h4>{ changes("Name", list, send) }</>})
     };
-    let beside = |id: &str| state.beside.as_ref().filter(|(shown, _)| shown == id).map(|(_, rows)| side_by_side(rows));
+    let beside = |id: &str| {
+        let open = state.beside.as_ref().filter(|(shown, rows)| shown == id && !rows.is_empty());
+        open.map(|(_, rows)| side_by_side(rows, send))
+    };
+    let whole_logs = beside("");
     html! {
         <main class="contrast" tabindex="0" aria-label="Comparison">
             <header>
@@ -36,6 +42,7 @@ pub fn view(state: &State, send: &Send) -> Html {
                     { button("Swap them back", "link", telling(send, Request::Swap)) }
                 </div>
             }
+            { leading(found, send) }
             if !found.new_failures.is_empty() || found.old_failures > 0 {
                 <h3>{ "Tests that did not fail before" }</h3>
                 { unchanged(found.new_failures.is_empty(), "None: each failed test also failed in the baseline.") }
@@ -54,40 +61,77 @@ pub fn view(state: &State, send: &Send) -> Html {
             <h3>{ "Phases" }</h3>
             { unchanged(found.phases.is_empty(), "No phases to compare.") }
             { phases(&found.phases, &beside, send) }
-            if contrast.omitted > 0 { <p class="dim">{ format!("{} more rows are left out; buildfold compare lists them.", grouped(contrast.omitted as u64)) }</p> }
+            if contrast.omitted > 0 { <p class="dim">{ format!("{} more rows are left out; buildfold compare --json lists them.", grouped(contrast.omitted as u64)) }</p> }
             <h3>{ "New lines" }</h3>
             <p>
                 { format!("{} that the baseline never printed. ", counted(contrast.new_lines, "line")) }
                 { button("Show only these in the log", "link", acting(send, Action::Filter(Filter::New))) }{ " · " }
-                { button("Show the whole logs side by side", "link", telling(send, Request::Beside(String::new()))) }
+                { opener("Show the whole logs side by side", "", whole_logs.is_some(), send) }
             </p>
-            { beside("") }
+            { whole_logs }
         </main>
     }
 }
 
+fn leading(found: &Comparison, send: &Send) -> Html {
+    let leading = found.highlights();
+    let item = |change: &&Change| {
+        html! { <li><code>{ name(change, send) }{ " " }{ marked(&change.phrase()) }</code>{ " " }{ reason(change) }</li> }
+    };
+    html! {
+        if !leading.is_empty() {
+            <h3>{ "Most likely to matter" }</h3>
+            <ol class="leading" aria-label="Leading changes">{ for leading.iter().map(item) }</ol>
+        }
+    }
+}
+
+fn name(change: &Change, send: &Send) -> Html {
+    match change.line {
+        Some(line) => line_link(change.name.clone(), line, change.mention.clone(), send),
+        None => html! { <b>{ &change.name }</b> },
+    }
+}
+
+/// `mention` is the text in the line that the link is about.
+fn line_link(label: String, line: u32, mention: Option<String>, send: &Send) -> Html {
+    let onclick = acting(send, Action::GoToLines(line, line));
+    html! { <button type="button" class="link" data-mention={mention} {onclick}>{ label }</button> }
+}
+
+fn reason(change: &Change) -> Html {
+    html! {
+        if let Some(reason) = change.reason {
+            <span class={classes!("tag", (reason <= Relevance::NearCause).then_some("error"))}>{ reason.label() }</span>
+        }
+    }
+}
+
+fn marked(pieces: &[Piece]) -> Html {
+    let piece = |piece: &Piece| match piece.mark {
+        Mark::Same => html! { { piece.text } },
+        Mark::Gone => html! { <del>{ piece.text }</del> },
+        Mark::New => html! { <ins>{ piece.text }</ins> },
+    };
+    pieces.iter().map(piece).collect()
+}
+
 fn changes(heading: &'static str, list: &[Change], send: &Send) -> Html {
     let row = |change: &Change| {
-        let value = |value: &Option<String>| {
-            value.clone().map_or("–".into(), |value| if value == change.name { "used".into() } else { value })
+        let alone = |value: &Option<String>| match value {
+            Some(_) if change.kind == Subject::Flag => html! { "used" },
+            Some(value) => html! { { value } },
+            None => html! { "–" },
         };
-        let direction = match change.change {
-            Direction::Upgraded => "upgraded",
-            Direction::Downgraded => "downgraded",
-            Direction::Changed => "changed",
-            Direction::Added => "added",
-            Direction::Removed => "removed",
+        let [before, after] = match (&change.before, &change.after) {
+            (Some(before), Some(after)) => pick_out(before, after).map(|pieces| marked(&pieces)),
+            (before, after) => [alone(before), alone(after)],
         };
         html! {
             <tr>
-                <td>
-                    if let Some(line) = change.line { { button(change.name.clone(), "link", acting(send, Action::GoToLines(line, line))) } } else { { &change.name } }
-                    if let Some(rank) = change.rank {
-                        <span class={classes!("tag", (rank == Rank::NearCause).then_some("error"))}>{ rank.label() }</span>
-                    }
-                </td>
-                <td>{ value(&change.before) }</td>
-                <td>{ value(&change.after) }<span class="tag">{ direction }</span></td>
+                <td>{ name(change, send) }</td>
+                <td>{ before }</td>
+                <td>{ after }{ " " }<span class="tag">{ change.change.label() }</span></td>
             </tr>
         }
     };
@@ -132,15 +176,16 @@ fn phases(pairs: &[PhasePair], beside: &dyn Fn(&str) -> Option<Html>, send: &Sen
         is_shallow || pairs.iter().any(|other| (other.id == pair.id || is_inside(other, pair)) && differs(other))
     };
     let row = |pair: &PhasePair| {
+        let lines = beside(&pair.id);
         html! {<>
             <tr>
                 <td ~style={format!("--depth:{}", pair.depth())} title="Show side by side">
-                    { button(pair.title.clone(), "link", telling(send, Request::Beside(pair.id.clone()))) }
+                    { opener(&pair.title, &pair.id, lines.is_some(), send) }
                 </td>
                 <td>{ pair.before.as_ref().map_or(html! { "–" }, |side| standing(side, "vanished warning")) }</td>
                 <td>{ pair.after.as_ref().map_or(html! { <span class="dim">{ if pair.not_reached { "not reached" } else { "–" } }</span> }, |side| standing(side, "new warning")) }</td>
             </tr>
-            if let Some(table) = beside(&pair.id) { <tr><td colspan="3">{ table }</td></tr> }
+            if let Some(lines) = lines { <tr><td colspan="3">{ lines }</td></tr> }
         </>}
     };
     html! {
@@ -150,29 +195,80 @@ fn phases(pairs: &[PhasePair], beside: &dyn Fn(&str) -> Option<Html>, send: &Sen
     }
 }
 
-fn side_by_side(rows: &[Beside]) -> Html {
-    let cells = |quote: Option<&Quote>, class: &'static str, sign: &'static str| {
-        let class = quote.map(|_| class);
-        html! {<>
-            <td class={classes!("number", class)}>{ quote.filter(|quote| quote.line > 0).map(|quote| format!("{sign}{}", quote.line)).unwrap_or_default() }</td>
-            <td {class}>{ quote.map(|quote| quote.text.clone()).unwrap_or_default() }</td>
-        </>}
+/// Shows the lines of the phase with this id side by side, or puts them away.
+fn opener(label: &str, id: &str, is_open: bool, send: &Send) -> Html {
+    let onclick = if is_open { closing(send) } else { telling(send, Request::Beside(id.into())) };
+    html! { <button type="button" class="link" aria-expanded={is_open.to_string()} {onclick}>{ label }</button> }
+}
+
+/// The worker always sends some rows, so none stands for a closed view.
+fn closing(send: &Send) -> Callback<MouseEvent> {
+    on(send, || Message::Events(vec![Event::Beside(String::new(), Vec::new())]))
+}
+
+fn side_by_side(rows: &[Beside], send: &Send) -> Html {
+    let good_cells = |quote: &Quote, class: &'static str, sign: &str, text: Html| {
+        let (send, line) = (send.clone(), quote.line);
+        let onclick = Callback::from(move |_| {
+            send.emit(Message::Tell(Request::Swap));
+            send.emit(Message::Act(Action::GoToLines(line, line)));
+        });
+        let title = "Swap the logs, and go to this line of the baseline";
+        cells(class, html! { <button type="button" class="link" {title} {onclick}>{ sign }{ line }</button> }, text)
     };
-    let across = |text: String| html! { <tr><td colspan="4" class="skipped">{ text }</td></tr> };
-    let row = |row: &Beside| match row {
-        Beside::Same(line, after) => {
-            html! { <tr>{ cells(Some(&Quote { line: *line, ..after.clone() }), "dim", "") }{ cells(Some(after), "dim", "") }</tr> }
-        }
-        Beside::Differs(before, after) => {
-            html! { <tr>{ cells(before.as_ref(), "gone", "−") }{ cells(after.as_ref(), "new", "+") }</tr> }
-        }
-        Beside::Skipped(count) => across(format!("{} the same", counted(*count, "line"))),
-        Beside::Unfinished => across("More differences follow; the filter for new lines shows them all".into()),
+    let bad_cells = |quote: &Quote, class: &'static str, sign: &str, text: Html, mention: Option<String>| {
+        cells(class, line_link(format!("{sign}{}", quote.line), quote.line, mention, send), text)
+    };
+    let plain = |quote: &Quote| html! { { &quote.text } };
+    let blank = || cells("", Html::default(), Html::default());
+    let across = |text: String| html! { <td colspan="4" class="skipped">{ text }</td> };
+    let row = |row: &Beside| {
+        let parts = match row {
+            Beside::Same(before, after) => {
+                vec![good_cells(before, "dim", "", plain(before)), bad_cells(after, "dim", "", plain(after), None)]
+            }
+            Beside::Differs(Some(before), Some(after)) => {
+                let [gone, new] = pick_out(&before.text, &after.text);
+                let mention = new.iter().find(|piece| piece.mark == Mark::New).map(|piece| piece.text.into());
+                let [gone, new] = match is_much_alike(&new) {
+                    true => [marked(&gone), marked(&new)],
+                    false => [plain(before), plain(after)],
+                };
+                vec![good_cells(before, "gone", "−", gone), bad_cells(after, "new", "+", new, mention)]
+            }
+            Beside::Differs(before, after) => vec![
+                before.as_ref().map_or_else(blank, |quote| good_cells(quote, "gone", "−", plain(quote))),
+                after.as_ref().map_or_else(blank, |quote| bad_cells(quote, "new", "+", plain(quote), None)),
+            ],
+            Beside::Skipped(0) => vec![across("No lines".into())],
+            Beside::Skipped(count) => vec![across(format!("{} the same", counted(*count, "line")))],
+            Beside::Unfinished => {
+                vec![across("More differences follow; the filter for new lines shows them all".into())]
+            }
+        };
+        html! { <tr>{ parts }</tr> }
     };
     html! {
         <table class="beside" aria-label="Side by side">
             <colgroup><col class="number" /><col /><col class="number" /><col /></colgroup>
-            <tbody>{ for rows.iter().map(row) }if rows.is_empty() { { across("No lines".into()) } }</tbody>
+            <thead>
+                <tr>
+                    <th colspan="2">{ "Baseline" }</th>
+                    <th colspan="2">{ "This build" }{ icon_button(icon::CLOSE, "Close side by side", closing(send)) }</th>
+                </tr>
+            </thead>
+            <tbody>{ for rows.iter().map(row) }</tbody>
         </table>
     }
+}
+
+fn cells(class: &'static str, number: Html, text: Html) -> Html {
+    html! { <><td class={classes!("number", class)}>{ number }</td><td {class}>{ text }</td></> }
+}
+
+/// Lines that only happen to stand side by side would be marked nearly all over.
+fn is_much_alike(pieces: &[Piece]) -> bool {
+    let length =
+        |mark| pieces.iter().filter(|piece| piece.mark == mark).map(|piece| piece.text.trim().len()).sum::<usize>();
+    length(Mark::Same) >= length(Mark::New)
 }
