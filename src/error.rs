@@ -16,7 +16,7 @@ pub const MAX_PAGE_BYTES: u64 = 256 << 20;
 pub const MAX_MEMBERS: usize = 100_000;
 /// How deep archives may lie inside archives.
 pub const MAX_ARCHIVE_DEPTH: u32 = 3;
-/// How much is held in memory, in all, of archives that are compressed, piped or packed inside others.
+/// How much memory it may take to hold, in LZ4, the archives of one file that are compressed, piped or inside others.
 pub const MAX_HELD_BYTES: u64 = 512 << 20;
 
 /// Why reading stopped.
@@ -52,6 +52,9 @@ pub enum Error {
     /// The file went away or changed after it was picked.
     #[error("the file cannot be read; it may be a folder, or have changed on disk since it was picked")]
     Unreadable,
+    /// The system does not open the file, for this reason.
+    #[error("{0}")]
+    Refused(String),
     /// An archive passes [`MAX_MEMBERS`].
     #[error("the archive holds more files than the limit of {MAX_MEMBERS}")]
     TooManyMembers,

@@ -14,14 +14,14 @@ use clap::{Args, Parser, Subcommand};
     subcommand_negates_reqs = true,
     arg_required_else_help = true
 )]
-#[command(after_help = "With LOG and no command, the log opens in the browser.\n\
+#[command(after_help = "With PATH and no command, the logs open in the browser.\n\
     The exit status is 0 when the log was read, whatever the build did.")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// The log to open in the browser; - for standard input
-    #[arg(required = true)]
-    pub log: Option<PathBuf>,
+    /// The logs, folders or archives to open in the browser; - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub page: Page,
     #[command(flatten)]
@@ -44,6 +44,18 @@ pub enum Command {
         #[command(flatten)]
         input: Input,
     },
+    /// Sort many logs by why they failed
+    #[command(mut_arg("file", |file| file.hide(true)))]
+    #[command(mut_arg("exit_code", |code| code.hide(true)))]
+    Triage {
+        #[command(flatten)]
+        form: Form,
+        /// Leave secrets in the Markdown or CSV
+        #[arg(long)]
+        no_mask: bool,
+        #[command(flatten)]
+        input: Input,
+    },
     /// Print the plain text, with escapes applied and removed
     Text {
         /// Print only this phase; `summary --json` lists the ids
@@ -52,7 +64,7 @@ pub enum Command {
         #[command(flatten)]
         input: Input,
     },
-    /// Write one page that holds the viewer and the log, with secrets masked
+    /// Write one page that holds the viewer and the logs, with secrets masked
     Html {
         /// The page to write; - for standard output
         #[arg(short, long, value_name = "FILE")]
@@ -95,13 +107,28 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Input {
-    /// The log: plain, gzip, xz, zstd, bzip2, zip, tar or a saved web page; - for standard input
-    pub log: PathBuf,
+    /// A log (plain, gzip, xz, zstd, bzip2 or a saved web page), folder, zip or tar; - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
     /// For a baseline, the name of the log that it is compared with.
     #[arg(skip)]
     pub counterpart: Option<String>,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct Form {
+    /// Print JSON, with each log's summary
+    #[arg(long)]
+    pub json: bool,
+    /// Print Markdown, with secrets masked
+    #[arg(long)]
+    pub markdown: bool,
+    /// Print a row of CSV for each build, with secrets masked
+    #[arg(long)]
+    pub csv: bool,
 }
 
 #[derive(Args)]
@@ -117,7 +144,7 @@ pub struct Page {
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Reading the log")]
 pub struct Reading {
-    /// The log to read in an archive [default: the first that failed]
+    /// Which of several logs to read, by its file or its job [default: one whose failure stops most builds]
     #[arg(long, value_name = "NAME")]
     pub file: Option<String>,
     /// The job's exit status, which a log captured inside the job cannot know
@@ -138,11 +165,11 @@ pub struct Reading {
 }
 
 impl Input {
-    /// The good build's log: the same file of an archive, read the same way, but with an outcome of its own.
-    pub fn baseline(&self, log: PathBuf, member: &str) -> Result<Self> {
-        ensure!(log != self.log || log.as_os_str() != "-", "only one of the logs can come from standard input");
+    /// The good build's log: of several, that of the same job; read the same way, but with an outcome of its own.
+    pub fn baseline(&self, path: PathBuf, member: &str) -> Result<Self> {
+        ensure!(path != *"-" || !self.paths.contains(&path), "only one of the logs can come from standard input");
         let reading = Reading { exit_code: None, title: None, ..self.reading.clone() };
-        Ok(Self { log, reading, counterpart: Some(member.into()) })
+        Ok(Self { paths: vec![path], reading, counterpart: Some(member.into()) })
     }
 }
 

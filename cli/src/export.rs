@@ -1,4 +1,4 @@
-//! One page that holds the viewer and the log.
+//! One page that holds the viewer and the logs.
 
 use std::fmt::Write;
 
@@ -9,8 +9,10 @@ use buildfold_core::secrets::Masker;
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text as text};
 
 use crate::arguments::{Input, Page};
-use crate::contents::{Contents, Request};
-use crate::plain_page;
+use crate::contents::{Contents, Request, Shown};
+use crate::input::Loaded;
+use crate::plain_page::{self, Heading};
+use crate::plain_table;
 use crate::site::{PAGE_STYLE, built, require_viewer};
 
 /// The page needs nothing from any server, and may ask for nothing.
@@ -21,7 +23,8 @@ const PIECE_BYTES: usize = 3 << 19;
 
 /// The page stays in the temporary folder, readable by its owner alone, since the browser may load it again.
 pub fn open_in_browser(input: &Input, page: &Page) -> Result<()> {
-    let contents = Request { input, baseline: page.baseline.as_deref(), is_masked: false, packs_text: true }.load()?;
+    let baseline = page.baseline.as_deref();
+    let contents = Request { input, baseline, output: None, is_masked: false, packs_text: true }.load()?;
     let html = html(&contents, page)?;
     let (_, path) = tempfile::Builder::new().prefix("buildfold-").suffix(".html").tempfile()?.keep()?;
     std::fs::write(&path, html)?;
@@ -31,14 +34,23 @@ pub fn open_in_browser(input: &Input, page: &Page) -> Result<()> {
 
 pub fn html(contents: &Contents, page: &Page) -> Result<String> {
     require_viewer()?;
-    let (loaded, baseline) = (&contents.log.loaded, contents.baseline.as_ref());
-    let (summary, options) = (loaded.build.headline(), loaded.build.log().options());
-    let has_secret = |address: &String| Masker::new(loaded.build.log().rules()).mask(address) != *address;
+    let (heading, baseline) = (Heading::of(contents), contents.baseline.as_ref());
+    let (name, options, packed, opened, findings) = match &contents.shown {
+        Shown::Log(log) => {
+            let Loaded { build, name, .. } = &log.loaded;
+            (name, build.log().options(), &log.packed, None, plain_page::cause(build, false))
+        }
+        Shown::Batch(bundle) => {
+            (&bundle.name, &bundle.options, &bundle.packed, bundle.opened.clone(), plain_table::table(bundle, false))
+        }
+    };
+    let has_secret = |address: &String| Masker::new(&contents.rules).mask(address) != *address;
     ensure!(!page.viewer.iter().any(has_secret), "the viewer's address has a secret in it, so links cannot lead there");
     let list = |texts: &[String]| serde_json::to_string(texts).ok().filter(|_| !texts.is_empty());
     let attributes = [
-        ("data-name", Some(loaded.name.clone())),
-        ("data-notices", list(&summary.notices)),
+        ("data-name", Some(name.clone())),
+        ("data-file", opened),
+        ("data-notices", list(contents.shown.notices())),
         ("data-baseline", baseline.map(|baseline| baseline.loaded.name.clone())),
         ("data-baseline-notices", baseline.and_then(|baseline| list(baseline.loaded.build.log().notices()))),
         ("data-formats", list(&contents.formats)),
@@ -54,20 +66,21 @@ pub fn html(contents: &Contents, page: &Page) -> Result<String> {
         .collect();
     let mut html = format!(
         "{}<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n<link rel=\"icon\" href=\"data:,\">\n<style>{PAGE_STYLE}</style>\n\
-         <build-fold page holds-log{attributes}><div>\n<h1>{} {}: {}</h1>\n{}{}\
+         <build-fold page holds-log{attributes}><div>\n<h1>{} {}: {}</h1>\n{}{findings}\
          <p>The whole log shows where scripts may run. <code>buildfold html --no-script</code> writes a page that needs none.</p>\n\
          </div></build-fold>\n",
-        plain_page::head(&summary, &loaded.name),
-        summary.outcome.sign(),
-        summary.outcome.label(),
-        text(summary.title.as_ref().unwrap_or(&loaded.name)),
+        heading.head(),
+        heading.outcome.sign(),
+        heading.verdict,
+        text(&heading.title),
         plain_page::notices(contents),
-        plain_page::cause(&summary, &loaded.build, false),
     );
-    let held: [(&str, &[u8]); 4] = [
+    let is_archive = matches!(contents.shown, Shown::Batch(_));
+    let held: [(&str, &[u8]); 5] = [
         ("page", built!("buildfold-page.wasm.gz")),
         ("worker", built!("buildfold-worker.wasm.gz")),
-        ("log", &contents.log.packed),
+        ("unpacker", if is_archive { built!("buildfold-unpacker.wasm.gz") } else { &[] }),
+        ("log", packed),
         ("baseline", baseline.map_or(&[], |baseline| &baseline.packed)),
     ];
     for (id, piece) in held.iter().flat_map(|(id, bytes)| bytes.chunks(PIECE_BYTES).map(move |piece| (id, piece))) {

@@ -1,26 +1,41 @@
-//! Opens the log that the command line names.
+//! Opens the log that the command line names, or chooses one of several.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::fs;
+use std::io::Read;
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use buildfold_core::batch::{Batch, Digest, Fate, Listing};
-use buildfold_core::input::unpack::{self, Archive, Member, Opened, Storage, Text, Unpacker};
-use buildfold_core::{Build, Error, Options, RuleSet};
-use indicatif::ProgressBar;
+use buildfold_core::batch::{Batch, Fate, Listing};
+use buildfold_core::input::unpack::{self, Member, Opened, Text};
+use buildfold_core::report::wording::grouped;
+use buildfold_core::{Build, Options};
 
 use crate::arguments::Input;
+use crate::files::{self, Handle};
+use crate::formats::Formats;
 use crate::messages::warn;
-use crate::reader::Reader;
+use crate::progress::Progress;
+use crate::reader::{Budget, Reader};
+use crate::survey::Survey;
+
+/// How many logs a message lists.
+const MAX_LISTED: usize = 20;
+
+/// What the paths turn out to be.
+pub enum Opening {
+    /// One plain or compressed log, which is read as it comes.
+    One(Text, Progress),
+    Several(Box<Survey>),
+}
 
 /// A log that is ready to be read.
 pub struct Chosen {
     /// What messages call the file.
     path: String,
-    /// The file's name, or the log's path in its archive.
+    /// The file's name, or its path in its folder or archive.
     pub name: String,
     pub options: Options,
-    /// What could not be read of the other files in its archive.
+    /// What could not be read of the files beside it.
     pub notices: Vec<String>,
     files: Vec<Listing>,
     pub reader: Reader,
@@ -29,38 +44,100 @@ pub struct Chosen {
 pub struct Loaded {
     pub build: Build,
     pub name: String,
-    /// All files of its archive, if it has several.
+    /// All the files that it was chosen from.
     pub files: Vec<Listing>,
 }
 
-pub fn load(input: &Input, rules: &RuleSet) -> Result<Loaded> {
-    let (chosen, text) = choose(input, rules)?;
+pub fn load(input: &Input, formats: &Formats) -> Result<Loaded> {
+    let (chosen, text) = open(input, formats)?.choose(input, formats)?;
     chosen.read(text, |_| {})
 }
 
-pub fn choose(input: &Input, rules: &RuleSet) -> Result<(Chosen, Text)> {
-    let is_piped = input.log.as_os_str() == "-";
-    let path = if is_piped { "standard input".into() } else { input.log.display().to_string() };
-    let name = input.log.file_name().filter(|_| !is_piped).map_or("log".into(), |name| name.to_string_lossy().into());
-    let file = (!is_piped).then(|| File::open(&input.log)).transpose().context(path.clone())?;
-    let size =
-        file.as_ref().and_then(|file| file.metadata().ok()).filter(|about| about.is_file()).map(|about| about.len());
-    let (options, reader) = (input.reading.options(), Reader::new(rules, size));
-    let (unpacker, progress) = (options.unpacker(unpack::decode), reader.progress.clone());
-    let opened = match (file, size) {
-        (Some(file), Some(size)) => unpacker.open(&Member::whole(DiskFile { file, size, progress })),
-        (Some(pipe), None) => unpacker.open_stream(Box::new(progress.wrap_read(pipe))),
-        (None, _) => unpacker.open_stream(Box::new(progress.wrap_read(io::stdin()))),
+/// If there are several logs, it reads them all for their outcomes.
+pub fn open(input: &Input, formats: &Formats) -> Result<Opening> {
+    let (options, name) = (input.reading.options(), files::name(&input.paths));
+    let batch = match &input.paths[..] {
+        [path] if !path.is_dir() => match open_file(path, &options).with_context(|| files::label(&input.paths))? {
+            (Opened::Text(text), progress) => return Ok(Opening::One(text, progress)),
+            (Opened::Archive(archive), progress) => {
+                progress.0.finish_and_clear();
+                let mut batch = Batch::default();
+                // It may have come through a pipe, and is not opened again.
+                batch.add(&name, Handle::new(Member::shared(Vec::new())));
+                let index = batch.next_unread().context("the archive was just added")?;
+                files::record_archive(&mut batch, index, archive);
+                batch
+            }
+        },
+        paths => files::gather(paths)?,
     };
-    let mut chosen = Chosen { path: path.clone(), name, options, notices: Vec::new(), files: Vec::new(), reader };
-    let text = match opened.context(path.clone())? {
-        Opened::Archive(archive) => chosen.pick(archive, &unpacker, input).context(path)?,
-        Opened::Text(text) => {
-            ensure!(input.reading.file.is_none() || input.counterpart.is_some(), "{path}: --file needs an archive");
-            text
+    let mut survey = Survey { batch, name, options };
+    survey.read_to_choose(&formats.own);
+    Ok(Opening::Several(survey.into()))
+}
+
+fn open_file(path: &Path, options: &Options) -> Result<(Opened, Progress)> {
+    let size = if files::is_pipe(path)? { None } else { Some(fs::metadata(path)?.len()) };
+    let (unpacker, progress) = (options.unpacker(unpack::decode), Progress::of_bytes(size));
+    let opened = match size {
+        Some(size) => unpacker.open(&files::member_on_disk(path.into(), size, Some(progress.clone()))),
+        None => unpacker.open_stream(Box::new(progress.0.wrap_read(files::pipe(path)?))),
+    };
+    Ok((opened?, progress))
+}
+
+/// The log of the baseline's counterpart, or the one that is named, or else the most urgent.
+pub fn pick(batch: &Batch<Handle>, input: &Input) -> Result<usize> {
+    let counterpart = input.counterpart.as_ref().and_then(|name| batch.counterpart(name));
+    if let Some(index) = counterpart {
+        return Ok(index);
+    }
+    let Some(name) = &input.reading.file else {
+        let index = batch.most_urgent().map_err(|reason| anyhow!(reason))?;
+        if let Some(name) = input.counterpart.as_ref().filter(|_| batch.logs().len() > 1) {
+            warn(&format!("the baseline has no log of the same job as {name}, so it is {}", batch.name(index)));
         }
+        return Ok(index);
     };
-    Ok((chosen, text))
+    let by_label = || batch.find(&batch.triage().jobs.iter().find(|job| job.label == *name)?.name);
+    batch.find(name).or_else(by_label).with_context(|| {
+        let logs = batch.logs();
+        let names: Vec<_> = logs.iter().take(MAX_LISTED).map(|&index| batch.name(index)).collect();
+        let more = if logs.len() > MAX_LISTED { " and more, which `buildfold triage --csv` lists" } else { "" };
+        format!("there is no log {name:?}; there are: {}{more}", names.join(", "))
+    })
+}
+
+impl Opening {
+    pub fn choose(self, input: &Input, formats: &Formats) -> Result<(Chosen, Text)> {
+        let (path, options) = (files::label(&input.paths), input.reading.options());
+        let reader = |progress| Reader::new(&formats.rules, &progress, Budget::default());
+        match self {
+            Self::One(text, progress) => {
+                let may_be_one = input.reading.file.is_none() || input.counterpart.is_some();
+                ensure!(may_be_one, "{path}: --file needs an archive, a folder or several logs");
+                let (name, reader) = (files::name(&input.paths), reader(progress));
+                Ok((Chosen { path, name, options, notices: Vec::new(), files: Vec::new(), reader }, text))
+            }
+            Self::Several(survey) => {
+                let index = pick(&survey.batch, input).context(path.clone())?;
+                let (name, notices) = (survey.batch.name(index).to_owned(), survey.batch.notices_beside(Some(index)));
+                let text = survey.text(index).with_context(|| format!("{path}: {name}"))?;
+                let progress = Progress::of_bytes(None);
+                let (files, reader) = (survey.batch.listings(), reader(progress));
+                Ok((Chosen { path, name, options, notices, files, reader }, text))
+            }
+        }
+    }
+}
+
+impl Loaded {
+    /// Which log this is, if there were several.
+    pub fn choice(&self) -> Option<String> {
+        let count = self.files.iter().filter(|file| matches!(file.fate, Fate::Log(..))).count() as u64;
+        let others = "`buildfold triage` sorts them all by cause, and --file names another";
+        (count > 1).then(|| format!("this is {}, one of {} logs; {others}", self.name, grouped(count)))
+    }
 }
 
 impl Chosen {
@@ -82,73 +159,5 @@ impl Chosen {
             ));
         }
         Ok(Loaded { build: Build::new(log), name: self.name, files: self.files })
-    }
-
-    /// Takes the member that is named, or the baseline's counterpart, or else the first that failed.
-    fn pick(&mut self, archive: Archive, unpacker: &Unpacker, input: &Input) -> Result<Text> {
-        let batch = self.survey(archive, unpacker);
-        let listings = batch.listings();
-        let index = match (&input.reading.file, input.counterpart.as_ref().and_then(|name| batch.counterpart(name))) {
-            (Some(name), _) => batch.find(name).with_context(|| {
-                let logs = listings.iter().filter(|listing| matches!(listing.fate, Fate::Log(..)));
-                let names: Vec<_> = logs.map(|listing| listing.name.as_str()).collect();
-                format!("the archive has no log {name:?}; it has: {}", names.join(", "))
-            })?,
-            (None, Some(counterpart)) => counterpart,
-            (None, None) => batch.most_urgent().map_err(|reason| anyhow!(reason))?,
-        };
-        self.name = batch.name(index).into();
-        self.notices = batch.notices_beside(Some(index));
-        self.files = listings;
-        match open(&batch, index, unpacker).context(self.name.clone())? {
-            Opened::Text(text) => Ok(text),
-            Opened::Archive(_) => Err(anyhow!("{} is an archive, not a log", self.name)),
-        }
-    }
-
-    /// Reads every log in the archive for its outcome.
-    fn survey(&mut self, archive: Archive, unpacker: &Unpacker) -> Batch<Option<Member>> {
-        let record_archive = |batch: &mut Batch<_>, index, archive: Archive| {
-            let members = archive.members.into_iter().map(|(entry, member)| (entry, Some(member)));
-            batch.record_archive(index, members.collect(), archive.fault.map(|fault| fault.to_string()));
-        };
-        let mut batch = Batch::default();
-        batch.add(&self.name, None);
-        record_archive(&mut batch, 0, archive);
-        while let Some(index) = batch.next_unread() {
-            match open(&batch, index, unpacker) {
-                Ok(Opened::Archive(archive)) => record_archive(&mut batch, index, archive),
-                Ok(Opened::Text(_)) if batch.is_only(index) => break,
-                Ok(Opened::Text(text)) => match self.reader.read(text, self.options.for_other_logs(), |_| {}) {
-                    Ok(log) => batch.record_log(index, Digest::of(&Build::new(log))),
-                    Err(reason) => batch.record_fault(index, reason),
-                },
-                Err(fault) => batch.record_fault(index, fault.to_string()),
-            }
-        }
-        batch
-    }
-}
-
-/// Only the outermost archive has no member to open, as it may have come through a pipe.
-fn open(batch: &Batch<Option<Member>>, index: usize, unpacker: &Unpacker) -> Result<Opened, Error> {
-    unpacker.open(batch.handle(index).as_ref().ok_or(Error::NoLog)?)
-}
-
-struct DiskFile {
-    file: File,
-    size: u64,
-    progress: ProgressBar,
-}
-
-impl Storage for DiskFile {
-    fn size(&self) -> u64 {
-        self.size
-    }
-
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
-        self.progress.set_position(offset);
-        (&self.file).seek(SeekFrom::Start(offset))?;
-        (&self.file).read(buffer)
     }
 }

@@ -1,17 +1,23 @@
 //! The `buildfold` command.
 
 mod arguments;
+mod bundle;
 mod contents;
 mod export;
+mod files;
 mod formats;
 mod input;
 mod masking;
 mod messages;
 mod output;
 mod plain_page;
+mod plain_table;
 mod print;
+mod progress;
 mod reader;
 mod site;
+mod survey;
+mod triage;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -46,21 +52,23 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<()> {
     match arguments.command {
         None => {
-            let log = arguments.log.context("no log was named")?;
-            export::open_in_browser(&Input { log, reading: arguments.reading, counterpart: None }, &arguments.page)
+            let input = Input { paths: arguments.paths, reading: arguments.reading, counterpart: None };
+            export::open_in_browser(&input, &arguments.page)
         }
         Some(Command::Summary { input, json: true, .. }) => print::json_summary(&load(&input)?),
         Some(Command::Summary { input, markdown: true, no_mask, .. }) => report(&input, !no_mask),
         Some(Command::Summary { input, .. }) => {
-            let Loaded { build, name, .. } = load(&input)?;
-            print::coloured(&print::summary(&build.summary(), &build, &name))
+            let loaded = input::load(&input, &Formats::load(&input.reading.formats, false)?)?;
+            let summary = print::summary(&loaded.build.summary(), &loaded.build, &loaded.name);
+            print::coloured(&(summary + &print::footnote(loaded.choice().as_deref())))
         }
+        Some(Command::Triage { input, form, no_mask }) => triage::print(&input, &form, !no_mask),
         Some(Command::Text { input, phase }) => text(&input, phase.as_deref()),
         Some(Command::Html { input, output, no_script, no_mask, page }) => {
             html(&input, &page, &output, !no_script, !no_mask)
         }
         Some(Command::Compare { good, bad, json, reading }) => {
-            compare(good, &Input { log: bad, reading, counterpart: None }, json)
+            compare(good, &Input { paths: vec![bad], reading, counterpart: None }, json)
         }
         Some(Command::Site { dir }) => site::write(&dir),
         Some(Command::Serve { port }) => site::serve(port),
@@ -68,11 +76,20 @@ fn run(arguments: Arguments) -> Result<()> {
 }
 
 fn load(input: &Input) -> Result<Loaded> {
-    input::load(input, &Formats::load(&input.reading.formats, false)?.rules)
+    load_with(input, &Formats::load(&input.reading.formats, false)?)
+}
+
+/// Says which log it read, if it had to choose.
+fn load_with(input: &Input, formats: &Formats) -> Result<Loaded> {
+    let loaded = input::load(input, formats)?;
+    if let Some(choice) = loaded.choice().filter(|_| input.reading.file.is_none()) {
+        messages::warn(&choice);
+    }
+    Ok(loaded)
 }
 
 fn report(input: &Input, is_masked: bool) -> Result<()> {
-    let Loaded { build, name, .. } = input::load(input, &Formats::load(&input.reading.formats, is_masked)?.rules)?;
+    let Loaded { build, name, .. } = load_with(input, &Formats::load(&input.reading.formats, is_masked)?)?;
     let mut masker = is_masked.then(|| masking::masker(build.log().rules()));
     if let Some(masker) = &mut masker {
         masker.learn_store(build.store());
@@ -81,8 +98,9 @@ fn report(input: &Input, is_masked: bool) -> Result<()> {
 }
 
 fn html(input: &Input, page: &Page, output: &Path, has_scripts: bool, is_masked: bool) -> Result<()> {
-    output::spare_inputs(output, [&input.log].into_iter().chain(&page.baseline).chain(&input.reading.formats))?;
-    let contents = Request { input, baseline: page.baseline.as_deref(), is_masked, packs_text: has_scripts }.load()?;
+    output::spare_inputs(output, input.paths.iter().chain(&page.baseline).chain(&input.reading.formats))?;
+    let baseline = page.baseline.as_deref();
+    let contents = Request { input, baseline, output: Some(output), is_masked, packs_text: has_scripts }.load()?;
     if has_scripts {
         output::write(output, export::html(&contents, page)?.as_bytes())?;
     } else {
@@ -95,8 +113,9 @@ fn html(input: &Input, page: &Page, output: &Path, has_scripts: bool, is_masked:
 }
 
 fn compare(good: PathBuf, bad: &Input, as_json: bool) -> Result<()> {
-    let loaded = load(bad)?;
-    let good = input::load(&bad.baseline(good, &loaded.name)?, loaded.build.log().rules())?.build;
+    let formats = Formats::load(&bad.reading.formats, false)?;
+    let loaded = load_with(bad, &formats)?;
+    let good = input::load(&bad.baseline(good, &loaded.name)?, &formats)?.build;
     let comparison = Compared::new(&good, &loaded.build).comparison;
     if as_json {
         print::data(&serde_json::to_string(&comparison)?)

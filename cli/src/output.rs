@@ -8,6 +8,11 @@ use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 use tempfile::TempPath;
 
+/// How every exported page starts.
+pub const PAGE_START: &str = "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+    <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+    <meta name=\"color-scheme\" content=\"light dark\">\n<meta name=\"referrer\" content=\"no-referrer\">\n";
+
 /// A file that is being written. It takes its place in [`Output::finish`], and leaves no trace if it is dropped before.
 pub struct Output {
     pub writer: BufWriter<Box<dyn Write>>,
@@ -72,6 +77,18 @@ pub fn spare_inputs<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path
         );
     }
     Ok(())
+}
+
+/// Whether a file is a page that buildfold wrote, or its style sheet.
+pub fn is_own_page(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    let mark = if extension == "css" { sheet_mark() } else { PAGE_START };
+    ["html", "htm", "css"].iter().any(|known| extension == *known) && !is_foreign(path, mark)
+}
+
+/// How the style sheet of every page without scripts starts.
+pub fn sheet_mark() -> &'static str {
+    include_str!("../../www/style/theme.css").lines().next().unwrap_or_default()
 }
 
 /// Whether writing here would replace a file that buildfold did not write. Its own have `mark` near their start.

@@ -5,16 +5,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use buildfold_core::Build;
-use buildfold_core::report::summary::Summary;
 use buildfold_core::report::wording::{counted, masked, problem_counts, sentence};
 use buildfold_core::view::{Background, Gutter, Header, LineRow, Part, View, split_at_addresses};
+use buildfold_core::{Build, Outcome};
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text as text};
 
-use crate::contents::Contents;
-use crate::input::Loaded;
+use crate::contents::{Contents, Shown};
 use crate::messages::warn;
-use crate::output::{self, Output};
+use crate::output::{self, Output, PAGE_START};
+use crate::plain_table;
 
 const STYLES: [&str; 2] = [include_str!("../../www/style/theme.css"), include_str!("../../www/style/plain.css")];
 
@@ -34,7 +33,7 @@ pub fn write(contents: &Contents, output: &Path) -> Result<()> {
 fn sheet_beside(page: &Path) -> Result<PathBuf> {
     let [usual, other] = ["css", "buildfold.css"].map(|extension| page.with_extension(extension));
     ensure!(usual != page, "the page cannot be named .css, as its style sheet is");
-    let mark = STYLES[0].lines().next().unwrap_or_default();
+    let mark = output::sheet_mark();
     if !output::is_foreign(&usual, mark) {
         return Ok(usual);
     }
@@ -45,9 +44,8 @@ fn sheet_beside(page: &Path) -> Result<PathBuf> {
 
 /// Returns the styles that the page needs.
 fn write_page(out: &mut impl Write, contents: &Contents, sheet: Option<&Path>) -> io::Result<String> {
-    let Loaded { build, name, .. } = &contents.log.loaded;
-    let summary = build.headline();
-    write!(out, "{}", head(&summary, name))?;
+    let heading = Heading::of(contents);
+    write!(out, "{}", heading.head())?;
     if let Some(sheet) = sheet.and_then(Path::file_name) {
         let address: String = form_urlencoded::byte_serialize(sheet.as_encoded_bytes()).collect();
         writeln!(out, "<link rel=\"stylesheet\" href=\"{}\">", address.replace('+', "%20"))?;
@@ -55,15 +53,33 @@ fn write_page(out: &mut impl Write, contents: &Contents, sheet: Option<&Path>) -
     write!(
         out,
         "<body class=\"app\">\n<header><span class=\"badge {}\">{} {}</span><h1>{}</h1>\
-         <span class=\"dim\">{}</span></header>\n<main>\n{}{}",
-        summary.outcome.class(),
-        summary.outcome.sign(),
-        summary.outcome.label(),
-        text(summary.title.as_ref().unwrap_or(name)),
-        text(&summary.facts().join(" · ")),
+         <span class=\"dim\">{}</span></header>\n<main>\n{}",
+        heading.outcome.class(),
+        heading.outcome.sign(),
+        heading.verdict,
+        text(&heading.title),
+        text(&heading.facts.join(" · ")),
         notices(contents),
-        cause(&summary, build, true),
     )?;
+    let own_styles = match &contents.shown {
+        Shown::Log(log) => write_log(out, &log.loaded.build)?,
+        Shown::Batch(bundle) => {
+            write!(out, "{}", plain_table::table(bundle, true))?;
+            plain_table::STYLES.into()
+        }
+    };
+    writeln!(out, "</main>")?;
+    let styles = STYLES.concat() + &own_styles;
+    if sheet.is_none() {
+        writeln!(out, "<style>\n{styles}</style>")?;
+    }
+    writeln!(out, "</html>")?;
+    Ok(styles)
+}
+
+/// Returns the styles for the colours that the log chose.
+fn write_log(out: &mut impl Write, build: &Build) -> io::Result<String> {
+    write!(out, "{}", cause(build, true))?;
     let mut view = View::new(build, Gutter::Elapsed);
     view.settle(build);
     let mut colours = BTreeMap::new();
@@ -75,36 +91,54 @@ fn write_page(out: &mut impl Write, contents: &Contents, sheet: Option<&Path>) -
         Part::End => writeln!(out, "</details>"),
         Part::Line(row) => line(out, &row, &mut colours),
     })?;
-    writeln!(out, "</main>")?;
-    let colours: String =
-        colours.iter().map(|(declarations, index)| format!(".c{index} {{ {declarations} }}\n")).collect();
-    let styles = STYLES.concat() + &colours;
-    if sheet.is_none() {
-        writeln!(out, "<style>\n{styles}</style>")?;
-    }
-    writeln!(out, "</html>")?;
-    Ok(styles)
+    Ok(colours.iter().map(|(declarations, index)| format!(".c{index} {{ {declarations} }}\n")).collect())
 }
 
-/// What the page lacks of the log.
+/// What the page lacks of its logs.
 pub fn notices(contents: &Contents) -> String {
     let masked = (contents.masked > 0).then(|| masked(contents.masked));
-    let all = contents.log.loaded.build.log().notices().iter().chain(&masked);
+    let all = contents.shown.notices().iter().chain(&masked);
     all.map(|notice| format!("<div class=\"notice\" role=\"note\">{}</div>\n", text(&sentence(notice)))).collect()
 }
 
-/// The start of any exported page.
-pub fn head(summary: &Summary, name: &str) -> String {
-    format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta name=\"color-scheme\" content=\"light dark\">\n<meta name=\"referrer\" content=\"no-referrer\">\n<title>{} {}</title>\n",
-        summary.outcome.sign(),
-        text(summary.title.as_deref().unwrap_or(name)),
-    )
+/// What any exported page says first.
+pub struct Heading {
+    pub outcome: Outcome,
+    pub verdict: String,
+    pub title: String,
+    facts: Vec<String>,
+}
+
+impl Heading {
+    pub fn of(contents: &Contents) -> Self {
+        match &contents.shown {
+            Shown::Log(log) => {
+                let summary = log.loaded.build.headline();
+                let (outcome, facts) = (summary.outcome, summary.facts());
+                let title = summary.title.unwrap_or_else(|| log.loaded.name.clone());
+                Self { outcome, verdict: outcome.label().into(), title, facts }
+            }
+            Shown::Batch(bundle) => {
+                let (triage, title) = (&bundle.triage, bundle.options.title.as_ref().unwrap_or(&bundle.name));
+                Self {
+                    outcome: triage.outcome(),
+                    verdict: triage.heading(),
+                    title: title.clone(),
+                    facts: triage.facts(),
+                }
+            }
+        }
+    }
+
+    /// The start of the page.
+    pub fn head(&self) -> String {
+        format!("{PAGE_START}<title>{} {}</title>\n", self.outcome.sign(), text(&self.title))
+    }
 }
 
 /// The cause, with a link to its line if the page `has_lines`.
-pub fn cause(summary: &Summary, build: &Build, has_lines: bool) -> String {
+pub fn cause(build: &Build, has_lines: bool) -> String {
+    let summary = build.headline();
     let Some(cause) = &summary.cause else { return String::new() };
     let place = cause.place(&build.path_at(cause.line));
     let place =

@@ -3,6 +3,7 @@
 mod comparison;
 mod summary;
 mod tests;
+mod triage;
 
 use std::io::{self, Write};
 
@@ -11,10 +12,12 @@ use anyhow::Result;
 use buildfold_core::Outcome;
 use buildfold_core::batch::{Fate, Listing};
 use buildfold_core::report::summary::Summary;
+use buildfold_core::report::wording::sentence;
 use buildfold_core::report::{defused, inert, spelled_out};
 pub use comparison::comparison;
 use serde::Serialize;
 pub use summary::summary;
+pub use triage::triage;
 
 use crate::input::Loaded;
 
@@ -59,6 +62,11 @@ pub fn json_summary(loaded: &Loaded) -> Result<()> {
         File { name, shown: *name == loaded.name, outcome, not_read }
     });
     data(&serde_json::to_string(&Printed { summary: loaded.build.summary(), files: files.collect() })?)
+}
+
+/// A remark below some output, if there is one.
+pub fn footnote(message: Option<&str>) -> String {
+    message.map(|message| format!("\n{DIM}{}{DIM:#}\n", inert(&sentence(message)))).unwrap_or_default()
 }
 
 fn colour(outcome: Outcome) -> Style {

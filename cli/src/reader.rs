@@ -1,36 +1,32 @@
-//! Pours text into a log, and shows progress if that takes long.
+//! Pours text into a log.
 
 use std::io::{self, Read};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use buildfold_core::{Error, Log, MAX_BYTES, Options, RuleSet};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+use crate::progress::Progress;
 
 const PIECE_BYTES: usize = 128 << 10;
-/// Work that ends sooner shows no progress.
-const PATIENCE: Duration = Duration::from_millis(500);
 
 pub struct Reader {
     rules: RuleSet,
-    pub progress: ProgressBar,
-    started: Instant,
-    /// How many more bytes may be read, over all members of an archive.
-    budget: u64,
+    progress: Progress,
+    budget: Budget,
 }
 
+/// How many bytes have been read, over all members of an archive.
+pub type Budget = Arc<AtomicU64>;
+
 impl Reader {
-    /// `size` is that of the file, if it has one.
-    pub fn new(rules: &RuleSet, size: Option<u64>) -> Self {
-        let template = if size.is_some() { "Reading {bar:30} {bytes} of {total_bytes}" } else { "Reading {bytes}" };
-        let progress = ProgressBar::with_draw_target(size, ProgressDrawTarget::hidden())
-            .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
-            .with_finish(ProgressFinish::AndClear);
-        Self { rules: rules.clone(), progress, started: Instant::now(), budget: MAX_BYTES }
+    pub fn new(rules: &RuleSet, progress: &Progress, budget: Budget) -> Self {
+        Self { rules: rules.clone(), progress: progress.clone(), budget }
     }
 
     /// Lets the next text have the whole limit again.
     pub fn renew_budget(&mut self) {
-        self.budget = MAX_BYTES;
+        self.budget = Budget::default();
     }
 
     pub fn empty_log(&self, options: Options) -> Log {
@@ -59,11 +55,11 @@ impl Reader {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 result => result?,
             };
-            self.budget = self.budget.checked_sub(length as u64).ok_or(Error::TooLarge)?;
-            take(&piece[..length])?;
-            if self.progress.is_hidden() && self.started.elapsed() > PATIENCE {
-                self.progress.set_draw_target(ProgressDrawTarget::stderr());
+            if self.budget.fetch_add(length as u64, Ordering::Relaxed) + length as u64 > MAX_BYTES {
+                return Err(Error::TooLarge);
             }
+            take(&piece[..length])?;
+            self.progress.show_if_slow();
         }
     }
 }

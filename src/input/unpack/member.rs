@@ -1,14 +1,15 @@
 //! A file, on its own or inside an archive.
 
-use std::cell::Cell;
 use std::io::{self, Read};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use flate2::CrcReader;
+use send_wrapper::SendWrapper;
 use serde::{Deserialize, Serialize};
 
-use super::storage::{Slice, Storage, Stream, buffered};
-use crate::error::{Error, MAX_ARCHIVE_DEPTH, MAX_HELD_BYTES};
+use super::held::{Held, Usage};
+use super::storage::{Shared, Slice, Storage, Stream, buffered};
+use crate::error::{Error, MAX_ARCHIVE_DEPTH};
 
 /// The files in an archive.
 pub struct Archive {
@@ -50,17 +51,29 @@ pub struct Packed {
 pub struct Nesting {
     depth: u32,
     /// Shared by all that came out of one file.
-    held_bytes: Rc<Cell<u64>>,
+    held: Arc<Usage>,
 }
 
 impl Member {
-    /// A file on its own.
+    /// A file on its own, such as a Blob, that is opened only on this thread.
     pub fn whole(storage: impl Storage + 'static) -> Self {
-        let storage: Rc<dyn Storage> = Rc::new(storage);
-        Self {
-            packed: Ok(Packed { bytes: Slice::whole(&storage), decoder: None, checksum: None }),
-            nesting: Nesting::default(),
-        }
+        Self::shared(SendWrapper::new(storage))
+    }
+
+    /// A file on its own. It and its members may be opened on any thread.
+    pub fn shared(storage: impl Storage + Send + Sync + 'static) -> Self {
+        Self::of(&(Arc::new(storage) as Shared), Nesting::default())
+    }
+
+    /// What can be read only once, kept so that it can be opened again. Also tells why its end is missing, if it is.
+    pub fn held(stream: Stream) -> (Self, Option<Error>) {
+        let nesting = Nesting::default();
+        let (storage, fault) = nesting.hold(stream);
+        (Self::of(&storage, nesting), fault)
+    }
+
+    fn of(storage: &Shared, nesting: Nesting) -> Self {
+        Self { packed: Ok(Packed { bytes: Slice::whole(storage), decoder: None, checksum: None }), nesting }
     }
 
     pub(super) fn bytes(&self) -> Result<Stream, Error> {
@@ -77,9 +90,9 @@ impl Member {
     }
 
     /// Its bytes in place, if they need neither unpacking nor checking.
-    pub(super) fn stored(&self) -> Option<Rc<dyn Storage>> {
+    pub(super) fn stored(&self) -> Option<Shared> {
         match &self.packed {
-            Ok(Packed { bytes, decoder: None, checksum: None }) => Some(Rc::new(bytes.clone())),
+            Ok(Packed { bytes, decoder: None, checksum: None }) => Some(Arc::new(bytes.clone())),
             _ => None,
         }
     }
@@ -94,16 +107,9 @@ impl Nesting {
     }
 
     /// Reads a stream into memory as far as it goes, and tells why if that is not its end.
-    pub fn hold(&self, stream: Stream) -> (Rc<dyn Storage>, Option<Error>) {
-        let mut bytes = Vec::new();
-        let mut limited = stream.take(MAX_HELD_BYTES - self.held_bytes.get());
-        let fault = match limited.read_to_end(&mut bytes) {
-            Err(fault) => Some(fault.into()),
-            Ok(_) => (limited.limit() == 0).then_some(Error::TooLargeToHold),
-        };
-        bytes.shrink_to_fit();
-        self.held_bytes.update(|held| held + bytes.len() as u64);
-        (Rc::new(bytes), fault)
+    pub fn hold(&self, stream: Stream) -> (Shared, Option<Error>) {
+        let (held, fault) = Held::new(stream, &self.held);
+        (Arc::new(held), fault)
     }
 }
 

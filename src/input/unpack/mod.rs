@@ -2,6 +2,7 @@
 
 mod compression;
 mod container;
+mod held;
 mod html;
 mod member;
 mod storage;
@@ -9,13 +10,13 @@ mod tar;
 mod zip;
 
 use std::io::{Cursor, Read};
-use std::rc::Rc;
 
 pub use container::{Container, SNIFF_BYTES};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use member::Nesting;
 pub use member::{Archive, Entry, Member};
+use storage::Shared;
 pub use storage::{Storage, Stream};
 
 use crate::error::Error;
@@ -75,7 +76,7 @@ impl Unpacker {
     }
 
     /// `stored` has the same bytes, for an archive to be read in place.
-    fn unwrap(&self, bytes: Stream, mut stored: Option<Rc<dyn Storage>>, nesting: &Nesting) -> Result<Opened, Error> {
+    fn unwrap(&self, bytes: Stream, mut stored: Option<Shared>, nesting: &Nesting) -> Result<Opened, Error> {
         let (mut start, mut bytes) = sniff(bytes)?;
         for _ in 0..MAX_LAYERS {
             let Some(open) = Container::of(&start).and_then(compression::decoder_for) else { break };

@@ -1,7 +1,9 @@
 //! Bytes that can be read from any place, and streams of them.
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::rc::Rc;
+use std::sync::Arc;
+
+use send_wrapper::SendWrapper;
 
 use crate::error::Error;
 
@@ -9,6 +11,9 @@ const BUFFER_BYTES: usize = 256 << 10;
 
 /// Bytes on their way through the layers of a file.
 pub type Stream = Box<dyn Read>;
+
+/// Storage that all members of an archive read, on any thread.
+pub type Shared = Arc<dyn Storage + Send + Sync>;
 
 /// A file on disk, a Blob, or memory.
 pub trait Storage {
@@ -29,21 +34,31 @@ impl Storage for Vec<u8> {
     }
 }
 
+impl<S: Storage> Storage for SendWrapper<S> {
+    fn size(&self) -> u64 {
+        (**self).size()
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        (**self).read_at(offset, buffer)
+    }
+}
+
 /// A part of some storage. Reading fails if the storage ends before the part does.
 #[derive(Clone)]
 pub struct Slice {
-    storage: Rc<dyn Storage>,
+    storage: Shared,
     start: u64,
     length: u64,
     position: u64,
 }
 
 impl Slice {
-    pub fn new(storage: &Rc<dyn Storage>, start: u64, length: u64) -> Self {
-        Self { storage: Rc::clone(storage), start, length, position: 0 }
+    pub fn new(storage: &Shared, start: u64, length: u64) -> Self {
+        Self { storage: Arc::clone(storage), start, length, position: 0 }
     }
 
-    pub fn whole(storage: &Rc<dyn Storage>) -> Self {
+    pub fn whole(storage: &Shared) -> Self {
         Self::new(storage, 0, storage.size())
     }
 }

@@ -1,14 +1,12 @@
 //! Lists the files in a tar archive.
 
-use std::rc::Rc;
-
 use super::member::{Archive, Entry, Member, Nesting, Packed};
-use super::storage::{Slice, Storage};
+use super::storage::{Shared, Slice};
 use crate::error::{Error, MAX_MEMBERS};
 
 const BLOCK_BYTES: u64 = 512;
 
-pub fn list(storage: &Rc<dyn Storage>, nesting: &Nesting) -> Result<Archive, Error> {
+pub fn list(storage: &Shared, nesting: &Nesting) -> Result<Archive, Error> {
     let mut archive = Archive { members: Vec::new(), fault: None };
     let mut end = 0;
     let mut file = tar::Archive::new(Slice::whole(storage));

@@ -1,7 +1,6 @@
 //! Lists the files in a zip archive.
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::rc::Rc;
 
 use flate2::bufread::DeflateDecoder;
 use foldhash::HashSet;
@@ -9,7 +8,7 @@ use zip::ZipArchive;
 
 use super::compression;
 use super::member::{Archive, Entry, Member, Nesting, Packed};
-use super::storage::{Slice, Storage, Stream};
+use super::storage::{Shared, Slice, Stream};
 use crate::error::{Error, MAX_BYTES, MAX_MEMBERS};
 
 const STORED: u16 = 0;
@@ -26,7 +25,7 @@ struct Header {
 
 type Listed = (Entry, Result<Header, Error>);
 
-pub fn list(storage: &Rc<dyn Storage>, nesting: &Nesting) -> Result<Archive, Error> {
+pub fn list(storage: &Shared, nesting: &Nesting) -> Result<Archive, Error> {
     let mut file = BufReader::new(Slice::whole(storage));
     let directory = from_directory(&mut file);
     let fault = directory.is_none().then(|| Error::Damaged("the archive has lost its directory".into()));
@@ -43,7 +42,7 @@ pub fn list(storage: &Rc<dyn Storage>, nesting: &Nesting) -> Result<Archive, Err
 }
 
 impl Header {
-    fn locate(self, storage: &Rc<dyn Storage>) -> Result<Packed, Error> {
+    fn locate(self, storage: &Shared) -> Result<Packed, Error> {
         let decoder: Option<fn(Stream) -> Stream> = match self.method {
             _ if self.is_encrypted => return Err(Error::Encrypted),
             STORED => None,
