@@ -12,6 +12,7 @@ import {race} from './race.js';
 import {attempt} from './report.js';
 import {scale} from './scale.js';
 import {sizes} from './sizes.js';
+import {triage} from './triage.js';
 
 /**
  * @typedef {object} Setup
@@ -22,11 +23,11 @@ import {sizes} from './sizes.js';
  * @property {(name: string) => string} scratch A path in a folder that is removed at the end.
  */
 
-const PARTS = {race, forms, command, frames, scale, sizes};
+const PARTS = {race, forms, command, triage, frames, scale, sizes};
 const {values, positionals} = parseArgs({allowPositionals: true, options: {
   megabytes: {type: 'string', default: '100'},
   runs: {type: 'string', default: '3'},
-  only: {type: 'string', default: 'race,forms,command,frames,sizes'},
+  only: {type: 'string', default: 'race,forms,command,triage,frames,sizes'},
 }});
 const [megabytes, runs, parts] = [Number(values.megabytes), Number(values.runs), values.only.split(',')];
 if (!(megabytes > 0 && runs >= 1 && parts.every(part => Object.hasOwn(PARTS, part)))) {

@@ -104,7 +104,8 @@ fn is_measure(text: &[u8]) -> bool {
     text.iter().take_while(|byte| byte.is_ascii_digit()).count() > 4
 }
 
-fn is_unit(word: &[u8]) -> bool {
+/// Whether a word that follows a figure is its unit.
+pub fn is_unit(word: &[u8]) -> bool {
     let units: [&[u8]; 24] = [
         b"B", b"k", b"kB", b"KB", b"KiB", b"M", b"MB", b"MiB", b"G", b"GB", b"GiB", b"s", b"ms", b"us", b"m", b"min",
         b"sec", b"secs", b"second", b"seconds", b"minute", b"minutes", b"AM", b"PM",

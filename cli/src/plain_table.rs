@@ -57,10 +57,11 @@ pub fn table(bundle: &Bundle, is_whole: bool) -> String {
 
 fn details(bundle: &Bundle, group: &Group) -> String {
     let triage = &bundle.triage;
+    let logs = group.logs.iter().map(|&job| &triage.jobs[job]).map(|job| named(&job.name, &job.label_in(group)));
     let mut html = if group.logs.len() > MAX_UNFOLDED {
-        folded("its logs", group.logs.iter().map(|&job| label(triage, job)))
+        folded("its logs", logs)
     } else {
-        format!("<p>{}</p>", labels(triage, &group.logs))
+        format!("<p>{}</p>", logs.collect::<Vec<_>>().join(", "))
     };
     if let Some(excerpt) = bundle.excerpts.get(&triage.jobs[group.logs[0]].name).filter(|text| !text.is_empty()) {
         write!(html, "<pre>{}</pre>", text(excerpt)).ok();
@@ -89,6 +90,9 @@ fn labels(triage: &Triage, jobs: &[usize]) -> String {
 }
 
 fn label(triage: &Triage, job: usize) -> String {
-    let job = &triage.jobs[job];
-    format!("<span title=\"{}\">{}</span>", attribute(&job.name), text(&job.label))
+    named(&triage.jobs[job].name, &triage.jobs[job].label)
+}
+
+fn named(file: &str, label: &str) -> String {
+    format!("<span title=\"{}\">{}</span>", attribute(file), text(label))
 }

@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::packages::{self, Lack};
-use super::signature;
+use super::signature::Subject;
 use crate::build::Build;
 use crate::cause::Cause;
 use crate::formats::jobs;
@@ -77,7 +77,7 @@ impl Digest {
         let (subject, has_failed) = (&build.outline.subject, build.outcome() == Outcome::Failed);
         let package = packages::source(build).map(|package| keep(&package));
         let failure = |(cause, headline): (&Cause, String)| Failure {
-            signature: signature::of(build, cause, &headline, package.as_deref(), keep),
+            signature: Subject { build, cause, headline: &headline, package: package.as_deref() }.signature(keep),
             headline,
             kind: cause.kind,
             place: cause.file.as_ref().map(|file| match cause.file_line {
@@ -86,7 +86,7 @@ impl Digest {
             }),
             line: cause.line,
             is_guess: cause.is_guess(),
-            is_machines: cause.kind == Kind::Resource,
+            is_machines: cause.machine_fault.is_some(),
         };
         let cause = build.cause().zip(headline).map(failure);
         let tests = build.tests().map_or(&[][..], |tests| &tests.failures);

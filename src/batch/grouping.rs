@@ -9,7 +9,7 @@ use super::digest::{Failure, Urgency};
 use super::jobs::{self, Joined, ReadLog};
 use super::matrix::{self, Matrices};
 use super::packages::{self, Lack};
-use super::triage::{Group, Job, Origin, Triage};
+use super::triage::{Blocked, Group, Job, Origin, Triage};
 use crate::rules::Kind;
 
 /// How many of the builds in a cycle its headline names.
@@ -35,12 +35,14 @@ pub fn sort_by_cause(logs: &[ReadLog], triage: &mut Triage) {
     let (waiting, own): (Vec<_>, Vec<_>) = failed.iter().partition(|&&build| dependencies.is_waiting(build));
     let mut groups = by_own_cause(&builds, &own, &dependencies);
 
-    // A build that waits for several causes goes under the one that stops most.
-    let reach = nearest_waiters(&groups, &dependencies, builds.len());
+    // A build that waits for several failures goes under the one that stops most.
+    let roots: Vec<_> = groups.iter().flat_map(|group| &group.logs).copied().collect();
+    let reach = count_waiters(&dependencies.claim(&roots, &mut vec![false; builds.len()]), builds.len());
     rank(&mut groups, &|group| (group.logs.iter().map(|&log| reach[log] + 1).sum(), group.lacked.is_none()));
     let mut claimed = vec![false; builds.len()];
     for group in &mut groups {
-        group.blocked = dependencies.claim(&group.logs, &mut claimed);
+        group.logs.sort_by_key(|&log| Reverse(reach[log]));
+        group.blocked = group.logs.iter().flat_map(|&log| dependencies.claim(&[log], &mut claimed)).collect();
     }
     for build in waiting {
         if !claimed[build] {
@@ -51,13 +53,14 @@ pub fn sort_by_cause(logs: &[ReadLog], triage: &mut Triage) {
     }
     rank(&mut groups, &|group| (group.stopped(), group.lacked.is_none() && !group.is_guess));
 
+    let blocked: Vec<_> = groups.iter().flat_map(|group| &group.blocked).copied().collect();
+    for (job, waiters) in triage.jobs.iter_mut().zip(count_waiters(&blocked, builds.len())) {
+        job.blocks = waiters;
+    }
     let matrices = Matrices::new(&builds);
     for group in &mut groups {
+        group.logs.sort_by_key(|&log| Reverse(triage.jobs[log].blocks));
         group.shared = matrices.shared_by(&group.logs);
-        // The log that opens first is the one that most builds wait for.
-        let most_awaited = group.logs.iter().enumerate().min_by_key(|&(_, &log)| Reverse(reach[log]));
-        let at = most_awaited.map_or(0, |(at, _)| at);
-        group.logs[..=at].rotate_right(1);
     }
     triage.groups = groups;
     (triage.tests, triage.more_tests) = matrix::failed_tests(&builds, &failed, &matrices);
@@ -98,11 +101,10 @@ fn by_own_cause(builds: &[Joined], own: &[usize], dependencies: &Dependencies) -
     groups
 }
 
-/// For each build of these groups, how many others are nearer to it than to any other such build.
-fn nearest_waiters(groups: &[Group], dependencies: &Dependencies, build_count: usize) -> Vec<usize> {
-    let roots: Vec<_> = groups.iter().flat_map(|group| &group.logs).copied().collect();
+/// For each build, how many are listed under it. Each of `blocked` comes after the one that it waits for.
+fn count_waiters(blocked: &[Blocked], build_count: usize) -> Vec<usize> {
     let mut waiters = vec![0; build_count];
-    for blocked in dependencies.claim(&roots, &mut vec![false; build_count]).iter().rev() {
+    for blocked in blocked.iter().rev() {
         waiters[blocked.waits_for] += waiters[blocked.job] + 1;
     }
     waiters

@@ -139,6 +139,7 @@ pub fn describe(builds: &[Joined]) -> Vec<Job> {
         label,
         outcome: build.digest.outcome,
         cause: build.digest.cause.clone(),
+        blocks: 0,
         related: build.logs[1..].iter().map(|log| log.name.into()).collect(),
         notices: build.logs.iter().flat_map(|log| log.digest.notices.iter().cloned()).collect(),
     };

@@ -31,7 +31,7 @@ struct Size {
 impl<'a> Matrices<'a> {
     pub fn new(builds: &[Joined<'a>]) -> Self {
         let mut matrices = Self { cells: Vec::new(), sizes: Vec::new(), with_value: HashMap::default() };
-        let mut places = HashMap::<String, usize>::default();
+        let mut places = HashMap::<(String, usize), usize>::default();
         for build in builds {
             let (name, mut values) = match build.stated_package() {
                 Some(package) if !build.name.contains('(') => {
@@ -40,7 +40,7 @@ impl<'a> Matrices<'a> {
                 _ => matrix_of(build.name),
             };
             values.truncate(MAX_VALUES);
-            let matrix = *places.entry(name).or_insert(matrices.sizes.len());
+            let matrix = *places.entry((name, values.len())).or_insert(matrices.sizes.len());
             matrices.sizes.resize(places.len(), Size::default());
             matrices.sizes[matrix].all += 1;
             if !matches!(build.digest.urgency(), Urgency::Cancelled | Urgency::Unknown) {

@@ -45,6 +45,8 @@ pub struct Job {
     pub outcome: Outcome,
     /// Its own cause.
     pub cause: Option<Failure>,
+    /// How many builds of its group wait for it, through any number of steps.
+    pub blocks: usize,
     /// Its other files.
     pub related: Vec<String>,
     /// What could not be read of its files.
@@ -70,9 +72,10 @@ pub struct Group {
     pub lacked: Option<Origin>,
     /// What its jobs share, as in `only on 3.13`.
     pub shared: Option<String>,
-    /// The builds that failed this way. There is at least one.
+    /// The builds that failed this way. There is at least one, and those that block most come first.
     pub logs: Vec<usize>,
-    /// The builds that only lack what these should have made, through any number of steps; the nearest first.
+    /// The builds that only lack what these should have made, through any number of steps. Each comes
+    /// after the one that it waits for.
     pub blocked: Vec<Blocked>,
 }
 
@@ -88,7 +91,7 @@ pub enum Origin {
 }
 
 /// A build that waits for another.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Blocked {
     /// The one that waits.
     pub job: usize,

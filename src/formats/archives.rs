@@ -1,6 +1,6 @@
 //! The files that CI services, builders and archivers put in an archive or a folder beside the logs.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::jobs::{folder_and_stem, numbered};
 
@@ -99,16 +99,19 @@ impl Job {
 fn mark_mock_results(files: &[(&str, u64)], parts: &mut [Part]) {
     let rank = |stem| MOCK_LOGS.iter().position(|name| *name == stem);
     let mut mains = HashMap::<&str, (usize, usize)>::default();
+    // Any program may write a `build.log`, so it takes one of the others to show that a folder is mock's.
+    let mut folders = HashSet::default();
     for (index, (path, _)) in files.iter().enumerate() {
         let (folder, stem) = folder_and_stem(path);
         if let Some(rank) = rank(stem) {
             let main = mains.entry(folder).or_insert((rank, index));
             *main = (rank, index).min(*main);
+            folders.extend((stem != "build").then_some(folder));
         }
     }
     for (index, (path, _)) in files.iter().enumerate() {
         let (folder, stem) = folder_and_stem(path);
-        match mains.get(folder) {
+        match mains.get(folder).filter(|_| folders.contains(folder)) {
             Some(&(_, main)) if main != index && rank(stem).is_some() => parts[index] = Part::Beside { main },
             Some(_) if MOCK_BOOKKEEPING.contains(&stem) => parts[index] = Part::NoJobsLog,
             _ => {}

@@ -1,7 +1,7 @@
 //! A triage in words, the same on the page and in the command.
 
 use super::wording::{counted, grouped};
-use crate::batch::{Group, Origin, Triage};
+use crate::batch::{Group, Job, Origin, Triage};
 use crate::outline::Outcome;
 
 impl Triage {
@@ -48,11 +48,21 @@ impl Triage {
             Some(group.kind.label().into()),
             group.is_guess.then(|| "a guess".into()),
             group.place.clone(),
-            group.is_machines.then(|| "probably the machine, not the build".into()),
+            group.is_machines.then(|| "probably the machine's, not the code's".into()),
             origin,
             group.shared.clone(),
         ];
         facts.into_iter().flatten().collect()
+    }
+}
+
+impl Job {
+    /// Its label, and if it is not the only log of its `group`, how many it blocks: `frob (blocks 149)`.
+    pub fn label_in(&self, group: &Group) -> String {
+        match self.blocks {
+            count @ 1.. if group.logs.len() > 1 => format!("{} (blocks {})", self.label, grouped(count as u64)),
+            _ => self.label.clone(),
+        }
     }
 }
 

@@ -15,6 +15,10 @@ const QUIET: &[u8] = b"working\n";
 fn survey(archive: Vec<u8>) -> Batch<Member> {
     let mut batch = Batch::default();
     batch.add("run.zip", Member::whole(archive));
+    read_all(batch)
+}
+
+fn read_all(mut batch: Batch<Member>) -> Batch<Member> {
     while let Some(index) = batch.next_unread() {
         match open(batch.handle(index)) {
             Ok(Opened::Archive(archive)) => {
@@ -141,6 +145,54 @@ fn a_tar_archive_that_is_cut_anywhere_says_so() {
     for length in (512..archive.len() - 1024).step_by(256) {
         assert!(!survey(archive[..length].into()).notices_beside(None).is_empty(), "at {length}");
     }
+}
+
+#[test]
+fn a_compressed_tar_archive_is_read_from_any_place_on_any_thread() {
+    let texts: Vec<_> = (1..6).map(|index| format!("line {index}\n").repeat(index * 9_001)).collect();
+    let files: Vec<_> = texts.iter().map(|text| ("a.log", text.as_bytes())).collect();
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(&tarred(&files)).unwrap();
+    let Ok(Opened::Archive(archive)) = open(&Member::shared(packer.finish().unwrap())) else { panic!("no archive") };
+    assert_eq!(archive.members.len(), texts.len());
+    std::thread::scope(|scope| {
+        for ((_, member), text) in archive.members.iter().zip(&texts).rev() {
+            scope.spawn(move || assert_eq!(text_of(open(member)), (text.clone(), Ok(()))));
+        }
+    });
+}
+
+#[test]
+fn the_members_of_several_archives_are_named_after_them() {
+    let mut batch = Batch::default();
+    for name in ["one.zip", "two.zip"] {
+        batch.add(name, Member::whole(zipped(&[("a.log", FAILED), (&name.replace("zip", "log"), QUIET)])));
+    }
+    let batch = read_all(batch);
+    assert_eq!(logs(&batch), ["one.zip/a.log", "two.zip/a.log", "one.zip/one.log", "two.zip/two.log"]);
+    assert_eq!((batch.find("a.log"), batch.find("two.log")), (None, batch.find("two.zip/two.log")));
+}
+
+#[test]
+fn two_runs_are_paired_by_job_and_not_by_number_version_or_date() {
+    let names = [
+        "0_test (3.9).txt",
+        "1_test (3.12).txt",
+        "frob_1.2-1_amd64-2026-03-03T10:00:00Z.build",
+        "frob_1.2-1_arm64-2026-03-03T10:00:00Z.build",
+        "old/wibble/build.log",
+        "old/wibble/root.log",
+        "old/quux/build.log",
+        "unit-3.9.log",
+        "unit-3.10.log",
+    ];
+    let batch = survey(zipped(&names.map(|name| (name, QUIET))));
+    let counterpart = |name| batch.counterpart(name).map(|index| batch.name(index));
+    assert_eq!(counterpart("0_test (3.12).txt"), Some(names[1]));
+    assert_eq!(counterpart("frob_1.3-1_arm64-2026-04-01T09:00:00Z.build"), Some(names[3]));
+    assert_eq!(counterpart("new/wibble/root.log"), Some(names[5]));
+    assert_eq!(counterpart("run/unit-3.10.log"), Some(names[8]));
+    assert_eq!([counterpart("0_test (3.13).txt"), counterpart("unit-3.11.log"), counterpart("x/build.log")], [None; 3]);
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod properties;
 mod sharing;
 mod test_results;
 mod text;
+mod triage;
 mod unpacking;
 mod verdicts;
 mod viewing;

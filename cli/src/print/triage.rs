@@ -9,8 +9,8 @@ use buildfold_core::text::cut;
 
 use super::{BOLD, DIM, GREEN, MAX_LINE_CHARS, RED, YELLOW, colour, footnote, inert};
 
-/// A list of names ends near this column.
-const LIST_CHARS: usize = 100;
+/// How long a list of names may get.
+const LIST_CHARS: usize = 90;
 const MAX_TESTS: usize = 10;
 const MAX_NOTICES: usize = 10;
 
@@ -44,7 +44,7 @@ impl Table<'_> {
         self.out.push('\n');
         self.row(group.logs.len(), RED.bold(), &format!("{BOLD}{}{BOLD:#}", line(&group.headline)));
         self.below(&format!("{DIM}{}{DIM:#}", line(&self.triage.facts_of(group).join(" · "))));
-        self.below(&self.labels(&group.logs));
+        self.below(&list(group.logs.iter().map(|&job| self.triage.jobs[job].label_in(group))));
         if let Some(blocks) = group.blocks() {
             let jobs: Vec<_> = group.blocked.iter().map(|blocked| blocked.job).collect();
             self.below(&format!("{YELLOW}{blocks}:{YELLOW:#} {DIM}{}{DIM:#}", self.labels(&jobs)));
@@ -104,19 +104,22 @@ impl Table<'_> {
         writeln!(self.out, "{:1$}  {text}", "", self.width).ok();
     }
 
-    /// As many as fit on a line, but at least one.
     fn labels(&self, jobs: &[usize]) -> String {
-        let mut list = String::new();
-        for (index, &job) in jobs.iter().enumerate() {
-            let label = line(&self.triage.jobs[job].label);
-            if index > 0 && list.len() + label.len() > LIST_CHARS {
-                return format!("{list} and {} more", grouped((jobs.len() - index) as u64));
-            }
-            list += if index > 0 { ", " } else { "" };
-            list += &label;
-        }
-        list
+        list(jobs.iter().map(|&job| self.triage.jobs[job].label.clone()))
     }
+}
+
+/// As many as fit on a line, but at least one.
+fn list(labels: impl ExactSizeIterator<Item = String>) -> String {
+    let (mut list, count) = (String::new(), labels.len());
+    for (index, label) in labels.enumerate() {
+        if index > 0 && list.len() + label.len() > LIST_CHARS {
+            return format!("{list} and {} more", grouped((count - index) as u64));
+        }
+        list += if index > 0 { ", " } else { "" };
+        list += &line(&label);
+    }
+    list
 }
 
 /// A file's name may hold a line break.

@@ -1,5 +1,6 @@
 //! The command, as a shell runs it.
 
+mod batches;
 mod comparing;
 mod exports;
 mod inputs;

@@ -12,7 +12,7 @@ use crate::report::wording::{counted, grouped};
 use crate::secrets::Masker;
 
 /// A comment on GitHub takes 65,536 characters.
-const MAX_GROUPS_BYTES: usize = 45_000;
+const MAX_GROUPS_BYTES: usize = 30_000;
 const MAX_LISTED: usize = 12;
 const MAX_TESTS: usize = 10;
 const COLUMNS: [&str; 10] =
@@ -49,7 +49,7 @@ impl Triage {
             text += "\n**Failed tests**\n\n";
             for test in self.tests.iter().take(MAX_TESTS) {
                 let jobs = test.shared.as_ref().map(|shared| code(shared, gate));
-                let jobs = jobs.unwrap_or_else(|| format!("in {}", counted(test.jobs.len() as u64, "job")));
+                let jobs = jobs.unwrap_or_else(|| format!("in {}", spans(&self.labels(&test.jobs), gate)));
                 writeln!(text, "- {} {jobs}", code(&test.name, gate)).ok();
             }
             if let more @ 1.. = (self.tests.len() + self.more_tests).saturating_sub(MAX_TESTS) {
@@ -112,8 +112,9 @@ impl Triage {
     fn group_in_markdown(&self, group: &Group, gate: &mut Gate) -> String {
         let (count, headline) = (grouped(group.logs.len() as u64), code(&group.headline, gate));
         let facts = code(&self.facts_of(group).join(" · "), gate);
-        let mut text =
-            format!("\n**{count} ×** {headline}\n\n- {facts}\n- In {}\n", spans(&self.labels(&group.logs), gate));
+        let logs: Vec<_> = group.logs.iter().map(|&job| self.jobs[job].label_in(group)).collect();
+        let logs = spans(&logs.iter().map(String::as_str).collect::<Vec<_>>(), gate);
+        let mut text = format!("\n**{count} ×** {headline}\n\n- {facts}\n- In {logs}\n");
         let blocked: Vec<_> = group.blocked.iter().map(|blocked| blocked.job).collect();
         if !blocked.is_empty() {
             let count = grouped(blocked.len() as u64);

@@ -1,0 +1,39 @@
+// `buildfold triage` beside grep, on a folder of 50 logs of 200 KB for each megabyte of the large size: by default 5,000.
+import {execFileSync} from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import {COMMAND, execute} from './command.js';
+import {grow} from './logs.js';
+import {medians, ratio, table} from './report.js';
+
+const LOG_MEGABYTES = 0.2;
+const LOGS_PER_MEGABYTE = 50;
+const GNU_TIME = '/usr/bin/time';
+
+/** @param {import('./run.js').Setup} setup */
+export async function triage({seeds, sizes, runs, scratch}) {
+  const [folder, archive, usage] = ['rebuild', 'rebuild.tar.gz', 'usage'].map(scratch);
+  const count = Math.ceil(sizes.at(-1) * LOGS_PER_MEGABYTE);
+  const logs = seeds.map((seed, at) => grow(scratch(`seed-${at}.log`), seed.text, LOG_MEGABYTES));
+  fs.mkdirSync(folder);
+  for (let at = 0; at < count; at++) fs.copyFileSync(logs[at % logs.length], path.join(folder, `package-${at}.log`));
+  execFileSync('tar', ['-czf', archive, '-C', folder, '.']);
+
+  // Only GNU time tells a program's peak memory.
+  const sort = async (...words) => {
+    if (process.platform !== 'linux' || !fs.existsSync(GNU_TIME)) return execute(COMMAND, 'triage', ...words);
+    const {time} = await execute(GNU_TIME, '--format=%M', `--output=${usage}`, COMMAND, 'triage', ...words);
+    return {time, memory: Number(fs.readFileSync(usage, 'utf8')) * 1024 / 1e6};
+  };
+  const results = await medians(runs, {
+    '`grep -rc error`': () => execute('grep', '-rc', 'error', folder),
+    '`triage`': () => sort(folder),
+    '`triage --json`': () => sort('--json', folder),
+    '`triage --markdown`': () => sort('--markdown', folder),
+    '`triage` of a `.tar.gz`': () => sort(archive),
+  });
+  fs.rmSync(folder, {recursive: true});
+  const [grep] = Object.values(results);
+  const rows = Object.entries(results).map(([name, {time, memory}]) => [name, time, ratio(time, grep.time), memory]);
+  table(`Triage of ${count.toLocaleString('en')} logs`, ['Command', 'time', '÷ grep', 'memory'], rows);
+}
