@@ -57,13 +57,15 @@ impl Build {
     }
 
     fn link_to_sources(&mut self) {
+        const MAX_LINKED_TESTS: usize = 10_000;
         let copies = WorkingCopies::find(&self.log);
         self.checkout = copies.main().cloned();
         let mut linker = Linker::new(&copies, &self.log, &self.outline.phases);
         for cause in &mut self.causes {
             cause.file_url = linker.url(cause.file.as_deref(), cause.file_line, cause.line);
         }
-        for test in self.outline.tests.iter_mut().flat_map(|tests| tests.failures.iter_mut().chain(&mut tests.flakes)) {
+        let tests = self.outline.tests.iter_mut().flat_map(|tests| tests.failures.iter_mut().chain(&mut tests.flakes));
+        for test in tests.take(MAX_LINKED_TESTS) {
             test.file_url = linker.url(test.file.as_deref(), test.file_line, test.line);
         }
     }

@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use super::tree::Opening;
 use super::{Claim, Evidence, Facts, Failure, ROOT};
-use crate::rules::{
-    CompiledRule, Fields, FormatRef, MAX_MATCH_BYTES, Match, Matcher, Role, RuleId, Step, Verdict, clock,
-};
+use crate::rules::{CompiledRule, Fields, MAX_MATCH_BYTES, Match, Matcher, Parts, Role, RuleId, Step, Verdict, clock};
 
 /// A marker that counts only if the next line bears it out.
 pub struct Unconfirmed {
@@ -58,7 +56,7 @@ impl Evidence {
             _ => None,
         };
         if rule.has_captures {
-            self.learn(format, fields, number, ended);
+            self.learn(rule, fields, number, ended);
         }
         if let Some(verdict) = rule.verdict {
             self.record_verdict(rule, verdict, fields, number, ended);
@@ -93,17 +91,27 @@ impl Evidence {
         }
     }
 
-    fn learn(&mut self, format: FormatRef, fields: &Fields, number: u32, ended: Option<usize>) {
+    fn learn(&mut self, rule: &CompiledRule, fields: &Fields, number: u32, ended: Option<usize>) {
+        const MAX_PHASES_BACK: usize = 1000;
+        let format = rule.format;
         if let Some(facts) = Facts::stated_in(fields) {
             self.report(format, number, Claim::Facts(facts.into()));
         }
         self.moments.extend(fields.get("time").and_then(clock::moment_millis).map(|millis| (number, millis)));
-        let nanoseconds = fields.get("nanoseconds").and_then(|count| count.parse::<i64>().ok());
-        let took = nanoseconds.map(|count| count / 1_000_000).or_else(|| clock::duration_millis(fields.get("took")?));
-        if took.is_some()
-            && let Some(node) = ended.or_else(|| self.tree.open_phases(format).next())
-        {
-            self.tree.nodes[node].took_millis = took;
+        let figure = |name| fields.get(name)?.parse::<i64>().ok();
+        let in_millis = |nanoseconds: i64| nanoseconds / 1_000_000;
+        let counted = figure("nanoseconds").map(in_millis).or_else(|| figure("seconds")?.checked_mul(1000));
+        let Some(took) = counted.or_else(|| clock::duration_millis(fields.get("took")?)) else { return };
+        if let Some(pattern) = rule.timed_phase {
+            let mut latest = self.tree.nodes.iter_mut().rev().take(MAX_PHASES_BACK);
+            if let Some(node) =
+                latest.find(|node| node.format == Some(format) && Parts::of(pattern, &node.title).is_some())
+            {
+                node.summed_up_millis = Some(took);
+            }
+        } else if let Some(node) = ended.or_else(|| self.tree.open_phases(format).next()) {
+            self.tree.nodes[node].took_millis = Some(took);
+            self.tree.nodes[node].start_millis = figure("since").map(in_millis);
         }
     }
 

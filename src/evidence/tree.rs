@@ -40,6 +40,10 @@ pub struct Node {
     /// Its own format went on to something else.
     pub is_over: bool,
     pub took_millis: Option<i64>,
+    /// When it began, if its end marker says so.
+    pub start_millis: Option<i64>,
+    /// What a summary says of its main part.
+    pub summed_up_millis: Option<i64>,
     depth: u8,
     activities: u8,
     /// Where a task was when another interrupted it.
@@ -328,6 +332,8 @@ impl Node {
             is_quote: false,
             is_over: false,
             took_millis: None,
+            start_millis: None,
+            summed_up_millis: None,
             depth,
             activities: 0,
             resume: ROOT,

@@ -75,6 +75,7 @@ mod managers {
     pub mod vcpkg;
 }
 pub mod messages;
+pub mod names;
 mod packagers {
     pub mod bitbake_task;
     pub mod buildroot;
@@ -90,6 +91,7 @@ mod packagers {
     pub mod rpmbuild;
 }
 pub mod phrases;
+pub mod progress;
 pub mod reruns;
 pub mod runners;
 pub mod secrets;

@@ -32,9 +32,9 @@ use subject::Subject;
 use tests::TestFindings;
 pub use tests::{FailedTest, Tests};
 use timing::{Timing, set_durations};
-pub(crate) use verdict::Judgement;
+pub(crate) use verdict::{Doubt, Judgement};
 
-use crate::evidence::{Diagnostic, Evidence, Tree};
+use crate::evidence::{Diagnostic, Evidence, ROOT, Tree};
 use crate::log::Log;
 use crate::rules::FormatRef;
 use crate::store::Store;
@@ -42,6 +42,8 @@ use crate::store::Store;
 /// What is concluded about a log, apart from its cause.
 pub struct Outline {
     pub outcome: Outcome,
+    /// Why the outcome is unknown, if it is and the whole log was judged.
+    pub doubt: Option<Doubt>,
     pub subject: Subject,
     /// The named formats that were recognised, outermost first.
     pub formats: Vec<FormatRef>,
@@ -102,12 +104,14 @@ impl<'a> Findings<'a> {
         formats.sort_by_key(|format| std::cmp::Reverse(format.layer));
         let stated_total =
             judgement.runs.all.iter().filter_map(|run| run.facts.total_millis).reduce(i64::saturating_add);
+        let millis = timing.total().or(stated_total.filter(|_| timing.start.is_none())).max(phases.all[ROOT].millis);
         Outline {
             outcome: judgement.outcome,
+            doubt: judgement.doubt(evidence, &phases),
             subject: subject::find(evidence, &judgement, store),
             formats,
             line_count: store.line_count(),
-            millis: if timing.start.is_some() { timing.total() } else { timing.total().or(stated_total) },
+            millis,
             phases,
             problems,
             tests: tests.tests,
@@ -121,6 +125,7 @@ impl Outline {
     pub fn bare(log: &Log) -> Self {
         Self {
             outcome: Outcome::Unknown,
+            doubt: None,
             subject: Subject::default(),
             formats: Vec::new(),
             line_count: log.line_count(),

@@ -18,11 +18,15 @@ pub struct Phase {
     pub title: String,
     /// The title before it was cut, if it was.
     uncut_title: Option<String>,
+    /// The title that its id was made from, if it has had a better one since.
+    former_title: Option<String>,
     /// All its lines, its children's too.
     pub ranges: Vec<Range<u32>>,
     /// The lines that are in none of its children.
     pub own: Vec<Range<u32>>,
     pub status: Outcome,
+    /// When it began, from the start of the log.
+    pub start_millis: Option<i64>,
     pub millis: Option<i64>,
     pub errors: u32,
     pub warnings: u32,
@@ -50,13 +54,27 @@ impl Phase {
         phase
     }
 
-    pub(super) fn set_title(&mut self, title: &str) {
+    pub(super) fn retitle(&mut self, title: &str) {
+        self.former_title = Some(self.title_in_id().into());
+        self.set_title(title);
+    }
+
+    fn set_title(&mut self, title: &str) {
         self.title = cut(title, MAX_TITLE_CHARS);
         self.uncut_title = self.title.ends_with('…').then(|| title.into());
     }
 
     pub fn uncut_title(&self) -> &str {
         self.uncut_title.as_ref().unwrap_or(&self.title)
+    }
+
+    pub fn title_in_id(&self) -> &str {
+        self.former_title.as_deref().unwrap_or(self.uncut_title())
+    }
+
+    /// When it ran, in milliseconds from the start of the log.
+    pub fn span(&self) -> Option<Range<i64>> {
+        Some(self.start_millis?..self.start_millis?.saturating_add(self.millis?))
     }
 
     pub fn first_line(&self) -> u32 {
@@ -140,6 +158,12 @@ impl Phases {
                 .map(Content::Lines)
                 .or_else(|| children.next().copied().map(Content::Phase))
         })
+    }
+
+    /// How long a phase ran while none inside it did.
+    pub fn own_millis(&self, phase: usize) -> Option<i64> {
+        let children = self.all[phase].children.iter().filter_map(|&child| self.all[child].millis);
+        Some(children.fold(self.all[phase].millis?, |own, child| (own - child).max(0)))
     }
 
     pub fn contains(&self, outer: usize, inner: usize) -> bool {

@@ -26,6 +26,8 @@ pub struct Run {
     pub command: u32,
     /// The excuse that its reaching the end gave, which a later failure takes back.
     finish: Option<usize>,
+    /// One of its steps may have failed, so its reaching the end excuses nothing.
+    is_in_doubt: bool,
 }
 
 /// What the reports amount to, each taken at its word.
@@ -162,7 +164,9 @@ impl Runs {
         if !state.has_failed && !state.is_in_doubt {
             state.is_in_doubt = job_went_on(step, report.format, tree, phases);
         }
-        !state.is_in_doubt
+        let is_in_doubt = state.is_in_doubt;
+        self.latest(report).is_in_doubt |= is_in_doubt;
+        !is_in_doubt
     }
 
     /// A closing word outranks the failures of its run, but not those of a job that ran beside it.
@@ -188,6 +192,7 @@ impl Runs {
             run.finish = Some(excuse);
         }
         let lines = run.pass_at(report.line);
+        let lines = if run.is_in_doubt { 0..0 } else { lines };
         let is_by_tool = !run.is_wrapper();
         self.excuses.push(Excuse { lines, phase: outer_task(report, tree), is_by_tool });
     }
@@ -235,6 +240,7 @@ impl Runs {
             facts: Facts::default(),
             command,
             finish: None,
+            is_in_doubt: false,
         })
     }
 }

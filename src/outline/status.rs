@@ -50,6 +50,7 @@ fn unblamed_status(phases: &Phases, index: usize, evidence: &Evidence, judgement
     };
     match judgement.outcome {
         _ if node.is_quote => Outcome::Unknown,
+        Outcome::Unknown if judgement.runs.steps[index].is_in_doubt => Outcome::Unknown,
         Outcome::Succeeded if judgement.runs.steps[index].has_failed => Outcome::Failed,
         Outcome::Succeeded => Outcome::Succeeded,
         Outcome::Failed if node.is_aside => Outcome::Succeeded,

@@ -1,7 +1,7 @@
 //! When lines were printed, and how long phases took.
 
-use super::phases::Phases;
-use crate::evidence::{Evidence, Shape};
+use super::phases::{Phase, Phases};
+use crate::evidence::{Evidence, Node, Shape};
 use crate::rules::clock::{self, DAY_MILLIS};
 use crate::store::{Line, Store};
 
@@ -40,7 +40,7 @@ impl Timing {
     }
 
     /// When a phase that starts at `line` started.
-    pub fn start_of(&self, store: &Store, line: u32) -> Option<i64> {
+    fn start_of(&self, store: &Store, line: u32) -> Option<i64> {
         if self.start.is_some() {
             return store.lines(line..line + STAMP_REACH).find_map(|line| millis(&line));
         }
@@ -49,7 +49,7 @@ impl Timing {
     }
 
     /// When a phase whose last line is `line` ended. Unless it `has_end_marker`, that is when the next began.
-    pub fn end_of(&self, store: &Store, line: u32, has_end_marker: bool) -> Option<i64> {
+    fn end_of(&self, store: &Store, line: u32, has_end_marker: bool) -> Option<i64> {
         let last = || match self.start {
             Some(_) => store.lines(line.saturating_sub(STAMP_REACH)..line + 1).rev().find_map(|line| millis(&line)),
             None => self.start_of(store, line),
@@ -58,22 +58,51 @@ impl Timing {
     }
 
     /// The time that the log starts at, by its lines or its markers.
-    pub fn origin(&self) -> Option<i64> {
-        self.start.or(self.moments.first().map(|&(_, millis)| millis))
+    fn origin(&self, nodes: &[Node]) -> Option<i64> {
+        let first_stated = || nodes.iter().find_map(|node| node.start_millis);
+        self.start.or_else(first_stated).or(self.moments.first().map(|&(_, millis)| millis))
     }
 }
 
+/// Gives each phase its start and duration. The whole log gets only what spans its phases.
 #[inline(never)]
 pub fn set_durations(phases: &mut Phases, evidence: &Evidence, timing: &Timing, store: &Store) {
-    for (phase, node) in phases.all.iter_mut().zip(&evidence.tree.nodes).filter(|(phase, _)| !phase.ranges.is_empty()) {
+    let nodes = &evidence.tree.nodes;
+    let origin = timing.origin(nodes);
+    for (index, node) in nodes.iter().enumerate().skip(1) {
+        let outer = phases.all[node.parent].span();
+        let phase = &mut phases.all[index];
+        if phase.ranges.is_empty() {
+            continue;
+        }
         let has_end_marker = node.shape == Shape::Task || (node.shape == Shape::Pair && node.is_over);
-        phase.millis = node.took_millis.or_else(|| {
-            between(
-                timing.start_of(store, phase.first_line())?,
-                timing.end_of(store, phase.last_line(), has_end_marker)?,
-            )
-        });
+        let stated_start = node.start_millis.filter(|_| timing.start.is_none());
+        let start = stated_start.or_else(|| timing.start_of(store, phase.first_line()));
+        phase.start_millis = origin.zip(start).and_then(|(origin, start)| between(origin, start));
+        let measured = || {
+            let millis = between(start?, timing.end_of(store, phase.last_line(), has_end_marker)?)?;
+            // The next line with a time may come after its parent has ended.
+            let room = outer.zip(phase.start_millis).map(|(outer, start)| outer.end - start);
+            Some(room.filter(|&room| room >= 0).map_or(millis, |room| millis.min(room)))
+        };
+        phase.millis = node.took_millis.or_else(measured).or(node.summed_up_millis);
     }
+    for index in (0..nodes.len()).rev() {
+        cover_children(phases, index);
+    }
+}
+
+/// A phase lasts at least as long as those inside it.
+fn cover_children(phases: &mut Phases, index: usize) {
+    let phase = &phases.all[index];
+    let children = || phase.children.iter().map(|&child| &phases.all[child]);
+    let spans = children().chain([phase]).filter_map(Phase::span);
+    let whole = spans.reduce(|one, other| one.start.min(other.start)..one.end.max(other.end));
+    let known = phase.millis.max(whole.as_ref().map(|whole| whole.end - whole.start));
+    let millis = known.and(children().map(|child| child.millis).fold(known, Option::max));
+    let phase = &mut phases.all[index];
+    phase.millis = millis;
+    phase.start_millis = whole.map(|whole| whole.start).or(phase.start_millis);
 }
 
 /// The time of a line, from its prefix or an escape sequence.

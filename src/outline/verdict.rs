@@ -26,6 +26,17 @@ pub struct Judgement<'a> {
     pub retried: Vec<Range<u32>>,
 }
 
+/// Why an outcome is unknown.
+#[derive(Clone, Copy)]
+pub enum Doubt {
+    /// This format began, and the log ends before its verdict.
+    Unfinished(FormatRef),
+    /// This step printed an error, which may or may not have failed it.
+    Step(usize),
+    /// Nothing gives a verdict for the whole log.
+    NoVerdict,
+}
+
 impl<'a> Judgement<'a> {
     #[inline(never)]
     pub fn new(log: &'a Log, phases: &Phases) -> Self {
@@ -59,6 +70,23 @@ impl<'a> Judgement<'a> {
             || self.passed[phase]
             || retried.is_some_and(|lines| lines.contains(&line))
             || self.excuses.cover(phases, line, phase, is_certain)
+    }
+
+    pub fn doubt(&self, evidence: &Evidence, phases: &Phases) -> Option<Doubt> {
+        if self.outcome != Outcome::Unknown {
+            return None;
+        }
+        let unfinished =
+            self.unfinished(evidence, phases).filter(|run| run.is_wrapper() && !run.format.name.is_empty());
+        let outermost = unfinished.map(|run| run.format).max_by_key(|format| format.layer);
+        let step = || {
+            self.runs
+                .steps
+                .iter()
+                .position(|step| step.is_in_doubt)
+                .or_else(|| self.last_script_with_error(evidence, phases))
+        };
+        Some(outermost.map(Doubt::Unfinished).or_else(|| step().map(Doubt::Step)).unwrap_or(Doubt::NoVerdict))
     }
 
     fn decide(&self, log: &Log, phases: &Phases) -> Outcome {
@@ -110,20 +138,17 @@ impl<'a> Judgement<'a> {
             && ending::is_closed_by_tool(log, line)
     }
 
-    /// Whether work began after a service's word on `line`, or the last work before it was a script that printed an
-    /// error. A failed step is the last to run, and the error may have been the service's own.
+    /// Whether work began after a service's word on `line`, or the last work before it may have failed.
     fn has_doubtful_last_step(&self, evidence: &Evidence, phases: &Phases, line: u32) -> bool {
-        let nodes = &evidence.tree.nodes;
-        let is_step = |&phase: &usize| {
-            let is_service = |format: FormatRef| format.layer == Layer::Service && !format.name.is_empty();
-            nodes[phase].format.is_some_and(is_service)
-                && !phases.all[phase].ranges.is_empty()
-                && phases.lineage(phase).all(|outer| !nodes[outer].is_aside)
-        };
-        let Some(last) = (1..nodes.len()).rfind(is_step) else { return false };
+        last_step(evidence, phases).is_some_and(|last| phases.all[last].first_line() > line)
+            || self.last_script_with_error(evidence, phases).is_some()
+    }
+
+    /// A failed step is the last to run, so an error that the last script printed may have been the service's own.
+    fn last_script_with_error(&self, evidence: &Evidence, phases: &Phases) -> Option<usize> {
         let mut reports = evidence.reports.failures.iter().zip(&self.runs.of_failure);
-        phases.all[last].first_line() > line
-            || reports.any(|(failure, run)| run.is_none() && phases.contains(last, failure.phase))
+        last_step(evidence, phases)
+            .filter(|&last| reports.any(|(failure, run)| run.is_none() && phases.contains(last, failure.phase)))
     }
 
     /// Nothing gave a verdict, but the log ends as only a failure does.
@@ -150,4 +175,15 @@ impl<'a> Judgement<'a> {
             !is_in_passed_phase && !self.excuses.reach_over(run.first_line)
         })
     }
+}
+
+/// A service's last step that did more than clean up.
+fn last_step(evidence: &Evidence, phases: &Phases) -> Option<usize> {
+    let nodes = &evidence.tree.nodes;
+    let is_service = |format: FormatRef| format.layer == Layer::Service && !format.name.is_empty();
+    (1..nodes.len()).rfind(|&phase| {
+        nodes[phase].format.is_some_and(is_service)
+            && !phases.all[phase].ranges.is_empty()
+            && phases.lineage(phase).all(|outer| !nodes[outer].is_aside)
+    })
 }

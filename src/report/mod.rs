@@ -2,10 +2,12 @@
 
 mod inert;
 pub mod link;
+pub mod overview;
 pub(crate) mod query;
 pub mod share;
 pub mod summary;
 mod triage;
+pub(crate) mod waits;
 pub mod wording;
 
 pub use inert::{defused, inert, spelled_out};

@@ -32,6 +32,8 @@ pub struct Summary {
     pub seconds: Option<f64>,
     /// The verdict.
     pub outcome: Outcome,
+    /// Why the outcome is unknown, in a sentence or two.
+    pub explanation: Option<String>,
     /// Errors in their own right: no consequences, repeats or tolerated ones.
     pub errors: u32,
     /// Warnings, without repeats in recaps.
@@ -102,6 +104,7 @@ impl Build {
             line_breaks: log.line_breaks(),
             seconds: outline.millis.map(seconds),
             outcome: outline.outcome,
+            explanation: self.explanation(&mut |phase| outline.phases.all[phase].title.clone()),
             errors: outline.phases.all[ROOT].errors,
             warnings: outline.phases.all[ROOT].warnings,
             cause: self.cause().cloned(),

@@ -1,8 +1,11 @@
 //! Figures and findings in words, the same on the page and in the command.
 
+use crate::build::Build;
 use crate::cause::{Cause, MachineFault, Reason};
 use crate::checkout::Checkout;
-use crate::outline::{FailedTest, Outcome, Tests};
+use crate::evidence::ROOT;
+use crate::formats::names;
+use crate::outline::{Doubt, FailedTest, Outcome, Tests};
 use crate::report::summary::Summary;
 use crate::rules::Kind;
 pub use crate::text::grouped;
@@ -69,19 +72,31 @@ pub fn shorten_paths(text: &str) -> String {
 }
 
 impl Summary {
-    /// What is said beside the title: target, commit, systems, duration and length.
+    /// What is said beside the title: systems, commit, target, duration and length.
     pub fn facts(&self) -> Vec<String> {
-        const MAX_FORMATS: usize = 4;
-        let formats = self.formats[..self.formats.len().min(MAX_FORMATS)].join(" › ");
+        let target: Vec<_> = self.distribution.iter().chain(&self.arch).map(String::as_str).collect();
         let facts = [
-            self.arch.clone(),
-            self.distribution.clone(),
+            self.systems(),
             self.checkout.as_ref().map(Checkout::wording),
-            Some(formats),
+            (!target.is_empty()).then(|| format!("for {}", target.join(" on "))),
             self.seconds.map(duration),
             Some(counted(self.lines, "line")),
         ];
-        facts.into_iter().flatten().filter(|fact| !fact.is_empty()).collect()
+        facts.into_iter().flatten().collect()
+    }
+
+    /// `OBS with rpmbuild, CMake and make`
+    pub fn systems(&self) -> Option<String> {
+        const MAX_FORMATS: usize = 4;
+        let mut names: Vec<_> = self.formats.iter().map(|format| names::for_people(format)).collect();
+        names.dedup();
+        names.truncate(MAX_FORMATS);
+        Some(match &names[..] {
+            [] => return None,
+            [only] => only.to_string(),
+            [outer, inner] => format!("{outer} with {inner}"),
+            [outer, between @ .., last] => format!("{outer} with {} and {last}", between.join(", ")),
+        })
     }
 
     /// What the cause is called.
@@ -93,6 +108,36 @@ impl Summary {
         } else {
             "Error, but no verdict"
         }
+    }
+}
+
+impl Build {
+    /// Why the outcome is unknown. `title` names a phase.
+    pub(crate) fn explanation(&self, title: &mut dyn FnMut(usize) -> String) -> Option<String> {
+        let (doubt, phases) = (self.outline.doubt?, &self.outline.phases);
+        let errors = phases.all[ROOT].errors;
+        let last = Some(phases.at(self.outline.line_count)).filter(|&last| last != ROOT);
+        let mut place = || last.map(|last| format!(" in {}", title(last)));
+        let reason = match doubt {
+            Doubt::Unfinished(format) => {
+                let place = place().map(|place| place + ",").unwrap_or_default();
+                format!("The log stops{place} before {} gives its verdict.", names::for_people(format.name))
+            }
+            Doubt::Step(step) => {
+                return Some(format!(
+                    "The step {} printed an error. The log does not say whether it failed.",
+                    title(step)
+                ));
+            }
+            Doubt::NoVerdict if !self.log().notices().is_empty() => {
+                "The verdict may be in what could not be read.".into()
+            }
+            Doubt::NoVerdict => match place() {
+                Some(place) => format!("The log ends{place}, and nothing in it says whether the build succeeded."),
+                None => "Nothing in the log says whether the build succeeded.".into(),
+            },
+        };
+        Some(format!("{}. {reason}", if errors == 0 { "No errors".into() } else { counted(errors, "error") }))
     }
 }
 

@@ -24,6 +24,7 @@ pub struct Meaning {
     pub is_traced: bool,
     pub starts_quote: bool,
     pub starts_recap: bool,
+    pub timed_phase: Option<&'static str>,
 }
 
 impl Meaning {
@@ -45,6 +46,7 @@ impl Meaning {
         is_traced: false,
         starts_quote: false,
         starts_recap: false,
+        timed_phase: None,
     };
 
     /// The role that the rule states, or else the one that follows from the rest of its meaning.

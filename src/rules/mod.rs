@@ -7,7 +7,8 @@
 //! Titles may use any capture, as `$name`. These names have a meaning of their own:
 //!
 //! - `package`, `version`, `arch` and `distribution` are facts about the build.
-//! - `time` is when the line was printed, `took` or `nanoseconds` how long the phase took, and `total` the build.
+//! - `time` is when the line was printed, `took`, `seconds` or `nanoseconds` how long the phase took, and `total` the
+//!   build. `since` is when the phase began, in nanoseconds.
 //! - `code` is an exit status, and `target` the package, task or file that a failure names.
 //! - `depth` is how deeply a tool has called itself. It can excuse only the failures of deeper calls.
 //! - `echo`, in a rule that only opens a phase, is text that the next line repeats. Unless that line does so, ends a

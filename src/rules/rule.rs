@@ -113,6 +113,11 @@ impl<'a> Rule<'a> {
         self.with(Meaning { step: Some(Step::Does(activity)), ..self.meaning })
     }
 
+    /// Its duration is that of the format's latest phase whose title matches `pattern`, unless that has times of its own.
+    pub const fn times(self, pattern: &'static str) -> Self {
+        self.with(Meaning { timed_phase: Some(pattern), ..self.meaning })
+    }
+
     /// The phase cleans up or reports; the failure is not in it.
     pub const fn aside(self) -> Self {
         self.with(Meaning { is_aside: true, ..self.meaning })

@@ -3,18 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::Gutter;
-use crate::cause::Quote;
-use crate::evidence::ROOT;
 use crate::outline::timing::{between, millis};
-use crate::outline::{Outcome, Outline, seconds};
+use crate::outline::{Outcome, Outline, Phases, seconds};
+use crate::report::waits::{self, Wait};
 use crate::report::wording::duration;
 use crate::rules::clock::DAY_MILLIS;
 use crate::store::{Line, Store};
 
 const MAX_BARS: usize = 120;
-const MAX_QUOTE_CHARS: usize = 200;
 const MAX_RANKED: usize = 8;
-const MIN_SILENCE_MILLIS: i64 = 2000;
+/// A phase is too short to show if it is shorter than this, or than this part of the longest.
+const MIN_MILLIS: i64 = 100;
+const MIN_PART: i64 = 1000;
 
 /// Empty where a log has no times.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,10 +23,10 @@ pub struct Times {
     pub span: f64,
     /// The longest phases, in the order of the tree.
     pub timeline: Vec<Bar>,
-    /// The innermost phases that took longest.
+    /// The phases that took longest, each without the time of those inside it.
     pub slowest: Vec<Bar>,
-    /// The seconds without output, each with the line before them.
-    pub silences: Vec<(f64, Quote)>,
+    /// The longest times without output.
+    pub silences: Vec<Wait>,
 }
 
 /// A phase in time.
@@ -46,52 +46,35 @@ pub struct Bar {
 
 pub fn report(outline: &Outline, store: &Store) -> Times {
     let phases = &outline.phases;
-    let bar = |index: usize| {
-        let phase = &phases.all[index];
-        let start = outline.timing.origin().zip(outline.timing.start_of(store, phase.first_line()));
-        Bar {
-            phase: index as u32,
-            path: phases.path(index),
-            status: phase.status,
-            start: start.and_then(|(origin, start)| between(origin, start)).map(seconds),
-            seconds: seconds(phase.millis.unwrap_or(0)),
-        }
+    let bar = |(index, millis): (usize, i64)| Bar {
+        phase: index as u32,
+        path: phases.path(index),
+        status: phases.all[index].status,
+        start: phases.all[index].start_millis.map(seconds),
+        seconds: seconds(millis),
     };
-    let mut longest: Vec<_> =
-        (0..phases.all.len()).filter(|&index| index != ROOT && phases.all[index].millis > Some(0)).collect();
-    longest.sort_by_key(|&index| std::cmp::Reverse(phases.all[index].millis));
-    let is_innermost =
-        |index: &usize| phases.all[*index].children.iter().all(|&child| phases.all[child].millis.is_none());
-    let slowest = longest.iter().copied().filter(is_innermost).take(MAX_RANKED).map(bar).collect();
-    longest.truncate(MAX_BARS);
-    longest.sort_by_key(|&index| {
+    let slowest = longest(phases, MAX_RANKED, &|index| phases.own_millis(index));
+    let mut timeline = longest(phases, MAX_BARS, &|index| phases.all[index].start_millis.and(phases.all[index].millis));
+    timeline.sort_by_key(|&(index, _)| {
         let mut lineage: Vec<_> = phases.lineage(index).collect();
         lineage.reverse();
         lineage
     });
-    let timeline: Vec<_> = longest.into_iter().map(bar).filter(|bar| bar.start.is_some()).collect();
-    let span = timeline.iter().filter_map(|bar| Some(bar.start? + bar.seconds)).fold(0.0, f64::max);
+    let timeline: Vec<_> = timeline.into_iter().map(bar).collect();
     Times {
-        span,
+        span: timeline.iter().filter_map(|bar| Some(bar.start? + bar.seconds)).fold(0.0, f64::max),
         timeline,
-        slowest,
-        silences: if outline.timing.start.is_some() { silences(store) } else { Vec::new() },
+        slowest: slowest.into_iter().map(bar).collect(),
+        silences: waits::longest(outline, store, MAX_RANKED),
     }
 }
 
-fn silences(store: &Store) -> Vec<(f64, Quote)> {
-    let mut longest: Vec<(i64, u32)> = Vec::new();
-    let mut previous = None;
-    for (number, now) in store.lines(1..u32::MAX).filter_map(|line| Some((line.number(), millis(&line)?))) {
-        if let Some((before, then)) = previous.replace((number, now))
-            && let Some(silence) = between(then, now).filter(|&silence| silence >= MIN_SILENCE_MILLIS)
-        {
-            longest.insert(longest.partition_point(|&(other, _)| other >= silence), (silence, before));
-            longest.truncate(MAX_RANKED);
-        }
-    }
-    let quote = |line| Quote::of(&store.line(line), MAX_QUOTE_CHARS);
-    longest.into_iter().map(|(silence, line)| (seconds(silence), quote(line))).collect()
+/// At most `count` phases, each with its milliseconds.
+fn longest(phases: &Phases, count: usize, millis: &dyn Fn(usize) -> Option<i64>) -> Vec<(usize, i64)> {
+    let mut timed: Vec<_> = (1..phases.all.len()).filter_map(|index| Some((index, millis(index)?))).collect();
+    timed.sort_by_key(|&(_, millis)| std::cmp::Reverse(millis));
+    let least = timed.first().map_or(0, |&(_, most)| most / MIN_PART).max(MIN_MILLIS);
+    timed.into_iter().take_while(|&(_, millis)| millis >= least).take(count).collect()
 }
 
 /// What the gutter shows for a line of a log that starts at `start`.

@@ -9,6 +9,7 @@ mod fixtures;
 mod limits;
 mod masking;
 mod next_steps;
+mod overviews;
 mod own_formats;
 mod problems;
 mod properties;

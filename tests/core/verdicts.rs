@@ -345,6 +345,8 @@ fn an_actions_error_is_in_doubt_if_the_job_went_on() {
         assert_eq!(outcome(&github_job(&[setup])), Failed, "{message}");
         assert_eq!(outcome(&github_job(&[setup, upload, next])), Failed, "{message}");
         assert_eq!(outcome(&github_job(&[setup, next])), Unknown, "{message}");
+        let broke = &action("pond/build@v1", &format!("{ERROR}make: *** [all] Error 1\n##[error]{message}\n"));
+        assert_eq!(outcome(&github_job(&[broke, next])), Failed, "{message}");
         let fails = script("make check", &format!("{ERROR}##[error]Process completed with exit code 2.\n"));
         let build = read(github_job(&[setup, next, &fails]));
         assert_eq!(build.cause().and_then(|cause| cause.phase.as_deref()), Some("run-make-check"), "{message}");

@@ -134,7 +134,17 @@ fn the_slowest_step_and_the_longest_silence_are_found() {
     let log = read("[ 0s] Executing(%prep): sh\n[ 2s] Executing(%build): sh\n[ 3s] thinking\n[ 63s] done\n");
     let times = settled(&log).times(&log);
     assert_eq!((times.slowest[0].path.join("›").as_str(), times.slowest[0].seconds), ("rpmbuild›%build", 61.0));
-    assert_eq!((times.silences[0].0, times.silences[0].1.line), (60.0, 3));
+    assert_eq!((times.silences[0].seconds, times.silences[0].line), (60.0, 3));
+}
+
+#[test]
+fn a_step_is_ranked_by_its_own_time_and_an_instant_one_has_no_bar() {
+    let log =
+        read("[ 0s] Executing(%prep): sh\n[ 0s] Executing(%build): sh\n[ 90s] checking for gcc... gcc\n[ 92s] done\n");
+    let times = settled(&log).times(&log);
+    let slowest: Vec<_> = times.slowest.iter().map(|bar| (&bar.path.last().unwrap()[..], bar.seconds)).collect();
+    assert_eq!(slowest, [("%build", 90.0), ("configure (autoconf)", 2.0)]);
+    assert!(times.timeline.iter().all(|bar| bar.seconds > 0.0));
 }
 
 #[test]

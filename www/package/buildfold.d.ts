@@ -108,6 +108,8 @@ export interface Summary {
   line_breaks: 'feeds' | 'returns' | 'recovered';
   seconds: number | null;
   outcome: Outcome;
+  /** Why the outcome is unknown, in a sentence or two. */
+  explanation: string | null;
   errors: number;
   warnings: number;
   cause: Cause | null;

@@ -1,9 +1,13 @@
 //! A summary, for a terminal.
 
+use std::cmp::Reverse;
 use std::fmt::Write;
 
+use buildfold_core::report::overview::Overview;
 use buildfold_core::report::summary::{Phase, Summary};
-use buildfold_core::report::wording::{SUSPECTS_SHOWN, counted, duration, grouped, problem_counts, sentence};
+use buildfold_core::report::wording::{
+    SUSPECTS_SHOWN, counted, duration, grouped, problem_counts, sentence, shorten_paths,
+};
 use buildfold_core::text::cut;
 use buildfold_core::{Build, Cause, LineBreaks, Outcome, Probe, Reason, Script};
 
@@ -12,8 +16,12 @@ use super::{BOLD, DIM, GREEN, MAX_LINE_CHARS, RED, YELLOW, colour, inert};
 const MAX_CAUSE_LINES: usize = 12;
 const MAX_SCRIPT_LINES: usize = 8;
 const HEADLINE_LINES: usize = 3;
-/// Of more siblings than this, only the ones that did not succeed are listed.
+/// Of more siblings than this, only those that did not succeed and the few largest are listed.
 const MAX_SIBLINGS: usize = 40;
+const LARGEST_SIBLINGS: usize = 8;
+const MAX_ROW_CHARS: usize = 100;
+/// A shorter wait is not worth a line.
+const MIN_WAIT_SECONDS: f64 = 10.0;
 
 pub fn summary(summary: &Summary, build: &Build, name: &str) -> String {
     let colour = colour(summary.outcome).bold();
@@ -25,6 +33,9 @@ pub fn summary(summary: &Summary, build: &Build, name: &str) -> String {
         (summary.line_breaks == LineBreaks::Recovered).then(|| "lines recovered from a log without line breaks".into());
     let facts: Vec<_> = summary.facts().into_iter().chain(problems).chain(recovered).collect();
     writeln!(out, "{DIM}{}{DIM:#}", inert(&facts.join(" · "))).ok();
+    if let Some(explanation) = &summary.explanation {
+        writeln!(out, "{}", inert(explanation)).ok();
+    }
     for notice in &summary.notices {
         writeln!(out, "{YELLOW}{}{YELLOW:#}", inert(&sentence(notice))).ok();
     }
@@ -38,7 +49,28 @@ pub fn summary(summary: &Summary, build: &Build, name: &str) -> String {
         out.push('\n');
         phases(&mut out, &summary.phases, 0);
     }
+    if summary.cause.is_none() && summary.outcome != Outcome::Failed {
+        overview(&mut out, &build.overview());
+    }
     out
+}
+
+fn overview(out: &mut String, overview: &Overview) {
+    let waits = overview.waits.iter().filter(|wait| wait.seconds >= MIN_WAIT_SECONDS);
+    let waits = waits.map(|wait| (duration(wait.seconds), format!("after {}", wait.after), wait.line));
+    let warnings = overview.warnings.iter().map(|group| {
+        let code = group.code.as_ref().map(|code| format!("{code}: ")).unwrap_or_default();
+        (format!("{}×", grouped(group.count)), code + &shorten_paths(&group.message), group.line)
+    });
+    for (heading, rows) in [("Longest waits", waits.collect::<Vec<_>>()), ("Commonest warnings", warnings.collect())] {
+        if !rows.is_empty() {
+            writeln!(out, "\n{BOLD}{heading}{BOLD:#}").ok();
+        }
+        for (figure, text, line) in rows {
+            writeln!(out, "  {figure:>7} {}  {DIM}line {}{DIM:#}", inert(&cut(&text, MAX_ROW_CHARS)), grouped(line))
+                .ok();
+        }
+    }
 }
 
 fn cause(out: &mut String, summary: &Summary, cause: &Cause, path: &[String]) {
@@ -102,12 +134,8 @@ fn is_plain_from(text: &str, headline: &str) -> bool {
 /// Lists the outer two levels, and deeper ones where something is amiss.
 fn phases(out: &mut String, siblings: &[Phase], depth: usize) {
     let indent = "  ".repeat(depth);
-    let listed: Vec<_> =
-        siblings.iter().filter(|phase| siblings.len() <= MAX_SIBLINGS || phase.status != Outcome::Succeeded).collect();
-    if listed.len() < siblings.len() {
-        writeln!(out, "{indent}{GREEN}✓{GREEN:#} {DIM}{} more{DIM:#}", grouped((siblings.len() - listed.len()) as u64))
-            .ok();
-    }
+    let listed = worth_listing(siblings);
+    let unlisted = siblings.len() - listed.len();
     for phase in listed {
         let colour = colour(phase.status);
         write!(out, "{indent}{colour}{}{colour:#} {}", phase.status.sign(), inert(&phase.title)).ok();
@@ -116,9 +144,41 @@ fn phases(out: &mut String, siblings: &[Phase], depth: usize) {
             write!(out, "  {colour}{count}{colour:#}").ok();
         }
         let took = phase.seconds.map(|seconds| format!(" · {}", duration(seconds))).unwrap_or_default();
-        writeln!(out, "  {DIM}{}-{}{took}{DIM:#}", phase.first_line, phase.last_line).ok();
-        if depth == 0 || phase.status != Outcome::Succeeded {
+        writeln!(out, "  {DIM}{}{took}{DIM:#}", lines(phase)).ok();
+        if (depth == 0 && unlisted == 0) || phase.status != Outcome::Succeeded {
             phases(out, &phase.phases, depth + 1);
         }
     }
+    if unlisted > 0 {
+        writeln!(out, "{indent}{GREEN}✓{GREEN:#} {DIM}{} succeeded{DIM:#}", counted(unlisted as u64, "smaller phase"))
+            .ok();
+    }
+}
+
+fn lines(phase: &Phase) -> String {
+    match (phase.first_line, phase.last_line) {
+        (first, last) if first == last => format!("line {first}"),
+        (first, last) => format!("lines {first}-{last}"),
+    }
+}
+
+/// In their order.
+fn worth_listing(siblings: &[Phase]) -> Vec<&Phase> {
+    if siblings.len() <= MAX_SIBLINGS {
+        return siblings.iter().collect();
+    }
+    let (mut passed, mut listed): (Vec<_>, Vec<_>) =
+        siblings.iter().partition(|phase| phase.status == Outcome::Succeeded);
+    let size = |phase: &Phase| {
+        (
+            phase.seconds.map(|seconds| seconds as u64),
+            phase.warnings,
+            phase.phases.len(),
+            phase.last_line - phase.first_line,
+        )
+    };
+    passed.sort_by_key(|phase| Reverse(size(phase)));
+    listed.extend(passed.into_iter().take(LARGEST_SIBLINGS));
+    listed.sort_by_key(|phase| phase.first_line);
+    listed
 }

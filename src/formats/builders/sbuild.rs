@@ -98,6 +98,8 @@ pub static FORMAT: Format = Format {
         line(r"Status: successful$", "Status: successful").inside("Summary").passes(),
         line(r"Status: (attempted|failed|given-back)$", "Status: attempted").inside("Summary").fails(),
         line(r"Finished at (?<time>\S+)$", "Finished at 2026-03-03T10:05:09Z").inside("Summary"),
+        line(r"Build-Time: (?<seconds>[1-9]\d*)$", "Build-Time: 58").inside("Summary").times("Build$"),
+        line(r"Install-Time: (?<seconds>[1-9]\d*)$", "Install-Time: 9").inside("Summary").times("Install .*build dep"),
         line(r"Build needed (?<total>\d+:\d\d:\d\d)", "Build needed 00:05:00, 1234k disk space"),
         line(
             concat!(

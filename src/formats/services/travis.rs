@@ -21,7 +21,7 @@ pub static FORMAT: Format = Format {
         line(r"travis_fold:end:(?<name>\S+)", "travis_fold:end:install.1").ends("$name"),
         line(r"travis_time:start:", "travis_time:start:0a1b2c3d").opens(&[""]).starts(),
         line(
-            r"travis_time:end:\w+:start=(?<time>\d{10})\d*,finish=\d+,duration=(?<nanoseconds>\d+)",
+            r"travis_time:end:\w+:start=(?<since>\d+),finish=\d+,duration=(?<nanoseconds>\d+)",
             "travis_time:end:0a1b2c3d:start=1772532000000000000,finish=1772532001000000000,duration=1000000000",
         ),
         line(r"\$ (?<command>.+)$", "$ make check").once_known().is(Role::Command),

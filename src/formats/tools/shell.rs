@@ -110,8 +110,18 @@ pub fn command_line(words: &[String]) -> Option<String> {
     shlex::try_join(words.iter().map(String::as_str)).ok()
 }
 
+/// Whether a title that ends in a script's first line may be worth a look at the script.
+pub fn may_say_too_little(title: &str) -> bool {
+    title.ends_with(['\\', '"', '\'']) || ["set ", "#", "cd "].iter().any(|part| title.contains(part))
+}
+
 /// Whether a line of a script says nothing of what the script is for.
 pub fn is_preamble(line: &str) -> bool {
     let sets_options = line.starts_with("set -") || line.starts_with("set +");
     line.is_empty() || line.starts_with('#') || (sets_options && !line.contains([';', '&']))
+}
+
+pub fn only_changes_folder(line: &str) -> bool {
+    line.split_once(' ')
+        .is_some_and(|(program, rest)| CHANGES_FOLDER.contains(&program) && !rest.contains([';', '&', '|', '\\']))
 }

@@ -39,7 +39,7 @@ impl Gate<'_> {
     pub fn lets_id_pass(&mut self, build: &Build, id: &str) -> bool {
         let (phases, mut by_shape) = (&build.outline.phases, Masker::new(build.log().rules()));
         let around = phases.find(id).into_iter().flat_map(|phase| phases.lineage(phase));
-        let mut titles = around.map(|phase| phases.all[phase].uncut_title());
+        let mut titles = around.map(|phase| phases.all[phase].title_in_id());
         self.0.is_none() || titles.all(|title| self.text(title) == by_shape.mask(title))
     }
 

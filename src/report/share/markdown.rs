@@ -56,6 +56,8 @@ impl Report<'_> {
         let facts: Vec<_> = head.facts().into_iter().chain(exit_code).collect();
         let (title, facts) = (code(head.title.as_deref().unwrap_or(self.name), gate), code(&facts.join(" · "), gate));
         let notices = list("Not all of the input was read", head.notices.len(), head.notices.clone(), gate);
+        let explanation = self.build.explanation(&mut |phase| code(&gate.title(self.build, phase), gate));
+        let notices = explanation.map(|text| format!("\n{text}\n")).unwrap_or_default() + &notices;
         let commit = head.checkout.and_then(|checkout| address("commit", &checkout.commit_url?, gate));
         format!("### {} {title} {outcome}\n\n{facts}{}\n{notices}", head.outcome.sign(), commit.unwrap_or_default())
     }

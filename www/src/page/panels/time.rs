@@ -1,8 +1,9 @@
-//! The timeline, the slowest steps and the longest silences.
+//! The slowest steps, the longest silences and the timeline.
 
+use buildfold_core::Outcome;
+use buildfold_core::report::overview::Wait;
 use buildfold_core::report::wording::duration;
 use buildfold_core::view::{Action, Bar, Times};
-use buildfold_core::{Outcome, Quote};
 use yew::prelude::*;
 
 use crate::state::{Send, acting};
@@ -21,13 +22,12 @@ pub fn view(times: &Times, send: &Send) -> Html {
     let step = |bar: &Bar| {
         entry(bar.path[bar.path.len().saturating_sub(2)..].join(" › "), bar.seconds, Action::GoToPhase(bar.phase))
     };
-    let silence = |(seconds, after): &(f64, Quote)| {
-        entry(format!("after {}", after.text), *seconds, Action::GoToLines(after.line, after.line))
-    };
+    let silence =
+        |wait: &Wait| entry(format!("after {}", wait.after), wait.seconds, Action::GoToLines(wait.line, wait.line));
     let sections = [
-        ("Timeline", times.timeline.iter().map(|bar| lane(bar, times.span, send)).collect::<Vec<_>>()),
-        ("Slowest steps", times.slowest.iter().map(step).collect()),
+        ("Slowest steps", times.slowest.iter().map(step).collect::<Vec<_>>()),
         ("Longest silences", times.silences.iter().map(silence).collect()),
+        ("Timeline", times.timeline.iter().map(|bar| lane(bar, times.span, send)).collect()),
     ];
     let section = |(title, entries): (&str, Vec<Html>)| html! {<><h2>{ title }</h2>{ for entries }</>};
     sections.into_iter().filter(|(_, entries)| !entries.is_empty()).map(section).collect()
