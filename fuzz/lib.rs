@@ -25,7 +25,7 @@ pub fn read(bytes: &[u8]) {
 
 pub fn show(build: &Build, link: &Link) {
     let mut view = View::new(build, Gutter::Elapsed);
-    view.look(Sight { rows: 40, ..Sight::default() });
+    view.look(build, Sight { rows: 40, ..Sight::default() });
     view.settle(build);
     view.follow(build, link).ok();
     view.frame(build);

@@ -13,7 +13,7 @@ use flate2::write::GzEncoder;
 use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const STYLES: [&str; 5] = ["theme", "shell", "side", "log", "compare"];
+const STYLES: [&str; 6] = ["theme", "shell", "side", "log", "compare", "batch"];
 
 fn main() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("the command lives in the workspace")?;

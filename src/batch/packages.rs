@@ -10,9 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::build::Build;
 use crate::formats::dependencies::{self, Phrase};
 use crate::formats::inventory::is_made_up;
-use crate::gist;
 use crate::rules::Kind;
-use crate::text;
+use crate::{gist, text};
 
 const MAX_LACKS: usize = 100;
 const MAX_PRODUCTS: usize = 1000;

@@ -22,8 +22,12 @@ pub struct Link {
     pub query: Option<Query>,
     /// The filter to restore.
     pub filter: Filter,
-    /// Whether it opens at the comparison with the baseline.
-    pub is_comparison: bool,
+    /// The search's current hit: its line, and how many come before it in that line.
+    pub hit: Option<(u32, u32)>,
+    /// What fills the page.
+    pub screen: Screen,
+    /// The log of the same batch that is the baseline.
+    pub against: Option<String>,
     /// The [`Log::fingerprint`] of the log that it was made in.
     pub fingerprint: Option<u32>,
     /// In a log with recovered lines, whose numbers a later release may change: how many bytes other than white space
@@ -35,6 +39,18 @@ pub struct Link {
     pub formats: Option<String>,
 }
 
+/// What fills the page.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Screen {
+    /// The log's rows.
+    #[default]
+    Log,
+    /// The comparison with the baseline.
+    Comparison,
+    /// The table of many logs, at the group with this id.
+    Batch(Option<String>),
+}
+
 impl Link {
     /// Reads a fragment, with or without its `#`.
     pub fn parse(fragment: &str) -> Self {
@@ -44,7 +60,14 @@ impl Link {
             match &*key {
                 "phase" => link.phase = Some(value.into()),
                 "file" => link.file = Some(value.into()),
-                "compare" => link.is_comparison = true,
+                "compare" => link.screen = Screen::Comparison,
+                "logs" => link.screen = Screen::Batch(None),
+                "group" => link.screen = Screen::Batch(Some(value.into())),
+                "against" => link.against = Some(value.into()),
+                "hit" => {
+                    let (line, earlier) = value.split_once('.').unwrap_or((&value, "0"));
+                    link.hit = line.parse().ok().zip(earlier.parse().ok());
+                }
                 "id" => link.fingerprint = u32::from_str_radix(&value, 16).ok(),
                 "at" => {
                     link.offsets =
@@ -67,6 +90,20 @@ impl Link {
     /// Whether it names no more than a log, and how to read it.
     pub fn names_no_place(&self) -> bool {
         *self == Self { file: self.file.clone(), formats: self.formats.clone(), ..Self::default() }
+    }
+
+    /// Whether the two differ at most in their search and filter, so that going from one to the other is no jump.
+    pub fn is_at_same_place(&self, other: &Self) -> bool {
+        self.lines == other.lines
+            && self.phase == other.phase
+            && self.file == other.file
+            && self.screen == other.screen
+            && self.against == other.against
+    }
+
+    /// The start of one log of a batch, or of the only log.
+    pub fn of_file(file: Option<String>) -> Self {
+        Self { file, ..Self::default() }
     }
 
     /// Adds what it takes to find the place again in a later release, and to notice another log.
@@ -126,13 +163,23 @@ impl fmt::Display for Link {
             parts.push(pair("q", &query.text));
             parts.extend(query.is_regex.then(|| "regex".into()));
             parts.extend(query.is_case_sensitive.then(|| "case".into()));
+            parts.extend(self.hit.map(|(line, earlier)| match earlier {
+                0 => format!("hit={line}"),
+                _ => format!("hit={line}.{earlier}"),
+            }));
         }
         match &self.filter {
             Filter::None => {}
             Filter::Phase(id) => parts.push(pair("only", id)),
             filter => parts.push(pair("filter", filter.key())),
         }
-        parts.extend(self.is_comparison.then(|| "compare".into()));
+        parts.extend(self.against.as_deref().map(|name| pair("against", name)));
+        match &self.screen {
+            Screen::Log => {}
+            Screen::Comparison => parts.push("compare".into()),
+            Screen::Batch(None) => parts.push("logs".into()),
+            Screen::Batch(Some(group)) => parts.push(pair("group", group)),
+        }
         parts.extend(self.offsets.map(|(start, end)| format!("at={start}-{end}")));
         parts.extend(self.fingerprint.map(|fingerprint| format!("id={fingerprint:x}")));
         parts.extend(self.formats.as_deref().map(|formats| pair("f", formats)));

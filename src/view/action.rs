@@ -10,8 +10,6 @@ use crate::report::query::Filter;
 pub enum Action {
     /// Folds or unfolds a phase.
     Toggle(u32),
-    /// Folds or unfolds the phase around the marked line.
-    ToggleCurrent,
     /// Folds every phase.
     FoldAll,
     /// Unfolds every phase and gap.
@@ -29,10 +27,8 @@ pub enum Action {
     GoToLines(u32, u32),
     /// Unfolds, marks and scrolls to a phase.
     GoToPhase(u32),
-    /// Scrolls to the cause.
+    /// Takes the mark away, and scrolls to the cause.
     GoToCause,
-    /// Scrolls to the end.
-    GoToEnd,
     /// Marks the lines from the first to the second.
     Mark(u32, u32),
     /// Takes the mark away.
@@ -43,6 +39,12 @@ pub enum Action {
     Previous(Stop),
     /// Goes to the next member of a group of problems.
     NextInGroup(u32),
+    /// Goes to the previous one.
+    PreviousInGroup(u32),
+    /// Marks a line, and scrolls to this text in it.
+    GoToText(u32, String),
+    /// Shows long folders in full, or as chips again.
+    ToggleFolders,
     /// Shows only some lines.
     Filter(Filter),
     /// Draws a huge line from this byte on.
@@ -51,6 +53,13 @@ pub enum Action {
     Spread(u32),
     /// Changes what the gutter shows.
     Gutter(Gutter),
+}
+
+impl Action {
+    /// Whether it takes the reader to the log's rows, from whatever covers them.
+    pub fn leads_to_rows(&self) -> bool {
+        !matches!(self, Self::Gutter(_) | Self::ToggleBranch(_))
+    }
 }
 
 /// What the gutter shows of each line's time.
@@ -106,15 +115,10 @@ impl Default for Sight {
 /// Text to copy.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Extent {
-    /// From one line and byte of it up to another. A byte past the line's end stands for its end.
+    /// From one line and byte of it up to another, in the order of the rows. A byte past the line's end stands for its end.
     Between((u32, u32), (u32, u32)),
+    /// The lines that a mark from the first to the second holds.
+    Lines(u32, u32),
     /// A phase; 0 is the whole log.
     Phase(u32),
-}
-
-impl Extent {
-    /// Whole lines, from the first to the second.
-    pub fn lines((first, last): (u32, u32)) -> Self {
-        Self::Between((first, 0), (last, u32::MAX))
-    }
 }

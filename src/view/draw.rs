@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::frame::{Background, Frame, GapRow, Header, Hits, LineRow, Row, Slice, Stop, Tree, TreeItem};
+use super::frame::{Background, Frame, GapRow, Header, LineRow, Row, Slice, Stop, Tree, TreeItem};
 use super::layout::{Piece, PieceKind};
-use super::{Filter, Mark, View, spans, times};
+use super::{Drawn, Filter, Mark, View, spans, times};
 use crate::build::Build;
 use crate::evidence::ROOT;
 use crate::formats::is_compiler_command;
@@ -14,7 +14,7 @@ use crate::store::{Line, Role};
 /// How much of a line is drawn at a time.
 pub const DRAWN_BYTES: usize = 6000;
 const SPREADABLE_BYTES: usize = 160;
-const OVERVIEW_SLICES: u64 = 160;
+const STRIP_SLICES: u64 = 160;
 
 impl View {
     /// The rows in sight, with a margin for scrolling unless the frame carries a jump.
@@ -23,34 +23,28 @@ impl View {
         let rows = self.sight.rows;
         // The first frame after a jump is kept small, to be on screen sooner.
         let margin = if self.jump.is_some() { 2 } else { rows };
-        let top = self.sight.top_row.min(total_rows.saturating_sub(rows));
+        let top = self.top_row();
         let window = top.saturating_sub(margin)..(top + rows + margin).min(total_rows);
         let pieces: Vec<_> = window.clone().filter_map(|row| self.layout.row(row)).collect();
         let headers_above = pieces.first().map_or(0, |piece| piece.headers_above);
         let headers_within = pieces.iter().filter(|piece| piece.kind == PieceKind::Header).count() as u32;
-        let around = |piece: &Piece| [piece.phase as usize, build.outline.phases.all[piece.phase as usize].parent];
-        let mut crumbs: Vec<_> = pieces.iter().flat_map(around).filter(|&phase| phase != ROOT).collect();
-        crumbs.sort_unstable();
-        crumbs.dedup();
-        let tree = self.tree(build, items_in(rows));
-        self.drawn = (window.clone(), tree.first..tree.first + tree.items.len() as u32);
+        let current_phase = self.current_phase(build);
+        let tree = self.tree(build, items_in(rows), current_phase);
+        self.drawn =
+            Drawn { rows: window.clone(), items: tree.first..tree.first + tree.items.len() as u32, current_phase };
         Frame {
             total_rows,
             first_row: window.start,
             top_row: top,
             rows: pieces.iter().map(|piece| self.row(build, piece)).collect(),
             headers_beyond: (headers_above, self.layout.total_headers - headers_above - headers_within),
-            crumbs: crumbs.into_iter().map(|phase| self.header_with_path(build, phase)).collect(),
+            current: (current_phase != ROOT).then(|| self.header_with_path(build, current_phase)),
             jump: self.jump.take(),
             line_count: build.outline.line_count,
             has_times: build.outline.timing.start.is_some(),
             mark: if let Some(Mark::Lines(first, last)) = self.mark { Some((first, last)) } else { None },
-            overview: self.overview(),
-            hits: self.search.as_ref().map(|search| Hits {
-                count: search.count(),
-                current: self.current_hit.as_ref().map(|hit| hit.index + 1),
-                is_complete: search.is_complete(build.store()),
-            }),
+            strip: self.strip(),
+            hits: self.hits(build),
             tree,
         }
     }
@@ -61,21 +55,16 @@ impl View {
             PieceKind::Header if self.filter == Filter::None => Row::Header(self.header(build, phase)),
             PieceKind::Header => Row::Header(Header { first_line: lines.start, ..self.header_with_path(build, phase) }),
             PieceKind::Lines => Row::Line(self.line_row(build, &build.store().line(lines.start))),
-            PieceKind::Gap(reason) => {
-                Row::Gap(GapRow { first: lines.start, count: lines.end - lines.start, phase: piece.phase, reason })
-            }
+            PieceKind::Gap(reason) => Row::Gap(GapRow { first: lines.start, count: lines.end - lines.start, reason }),
         }
     }
 
     pub(super) fn header(&self, build: &Build, index: usize) -> Header {
         let phases = &build.outline.phases;
         let phase = &phases.all[index];
-        let hits = |lines: &Range<u32>| {
-            self.search.as_ref().map_or(0, |search| search.count_before(lines.end) - search.count_before(lines.start))
-        };
+        let hits = |lines: &Range<u32>| self.search.as_ref().map_or(0, |search| search.all.count_in(lines));
         Header {
             phase: index as u32,
-            parent: phase.parent as u32,
             id: phase.id.clone(),
             path: vec![phase.title.clone()],
             depth: phases.lineage(index).count() as u32 - 1,
@@ -107,24 +96,28 @@ impl View {
         let (start, focus) = self.drawn_start(build, line);
         let drawn = start..text.ceil_char_boundary(start + DRAWN_BYTES);
         let searched = &text.as_bytes()[..text.len().min(drawn.end + HIT_REACH)];
-        let hits: Vec<_> =
-            self.search.iter().flat_map(|search| search.hits(searched, start.saturating_sub(HIT_REACH))).collect();
+        let search = self.search.iter().filter(|search| search.all.lines.binary_search(&number).is_ok());
+        let hits: Vec<_> = search.flat_map(|search| search.hits(searched, start.saturating_sub(HIT_REACH))).collect();
+        let current_hit = self.current_hit.as_ref().map(|hit| (hit.line, hit.bytes.clone())).or(self.sought.clone());
         let is_command = line.role() == Role::Command || is_compiler_command(text);
         let is_spread = (is_command && text.len() >= SPREADABLE_BYTES).then(|| self.spread.contains(&number));
-        let phase = build.outline.phases.at(number);
+        let phases = &build.outline.phases;
+        let phase = phases.at(number);
         let request = spans::Request {
             drawn: drawn.clone(),
             hits: &hits,
-            current_hit: self.current_hit.as_ref().filter(|hit| hit.line == number).map(|hit| hit.bytes.clone()),
+            current_hit: current_hit.filter(|&(line, _)| line == number).map(|(_, bytes)| bytes),
+            folders: &self.folders,
+            shows_whole_folders: self.shows_whole_folders,
             focus,
             is_in_error: problem.is_some_and(|problem| problem.is_error),
-            is_tolerated: build.outline.phases.all[phase].status == Outcome::Succeeded
-                && build.outcome() != Outcome::Failed,
+            is_tolerated: phases.all[phase].status == Outcome::Succeeded && build.outcome() != Outcome::Failed,
             is_spread: is_spread == Some(true),
         };
         LineRow {
             number,
-            phase: phase as u32,
+            is_marked: matches!(self.mark, Some(Mark::Lines(first, last))
+                if (first..=last).contains(&number) && phases.contains(self.phase_of_mark(phases, first, last), phase)),
             time: build.outline.timing.start.and_then(|start| times::gutter(self.gutter, build.store(), line, start)),
             margin: line.margin().trim().into(),
             spans: spans::cut(line, &build.store().palette, &request),
@@ -151,8 +144,11 @@ impl View {
         (text.floor_char_boundary(panned.unwrap_or(0).min(text.len().saturating_sub(DRAWN_BYTES))), focus)
     }
 
-    fn tree(&self, build: &Build, rows: u32) -> Tree {
+    fn tree(&self, build: &Build, rows: u32, current_phase: usize) -> Tree {
         let (phases, items) = (&build.outline.phases.all, &self.branches.items);
+        let closed = build.outline.phases.lineage(current_phase).skip(1).filter(|&phase| !self.branches.is_open(phase));
+        let standing_for_current = closed.last().unwrap_or(current_phase);
+        let current = items.iter().position(|&(phase, ..)| phase == standing_for_current).map(|index| index as u32);
         let (top, margin) = (
             self.sight.top_item.min((items.len() as u32).saturating_sub(rows)),
             if self.jump.is_some() { 0 } else { rows },
@@ -164,15 +160,15 @@ impl View {
             position: (position, phases[phases[phase].parent].children.len() as u32),
         };
         let shown = items.iter().skip(first as usize).take((top - first + rows + margin) as usize);
-        Tree { total: items.len() as u32, first, items: shown.map(item).collect() }
+        Tree { total: items.len() as u32, first, items: shown.map(item).collect(), current }
     }
 
-    fn overview(&self) -> Vec<Slice> {
+    fn strip(&self) -> Vec<Slice> {
         let total = u64::from(self.layout.total_rows);
         // Rows that do not fill the pane are marked beside where they stand.
         let height = total.max(self.sight.rows.into());
-        let slices = OVERVIEW_SLICES.min(total);
-        let mut overview = Vec::new();
+        let slices = STRIP_SLICES.min(total);
+        let mut strip = Vec::new();
         for slice in 0..slices {
             let rows = [slice * total / slices, (slice + 1) * total / slices - 1];
             let [Some(first), Some(last)] = rows.map(|row| self.layout.row(row as u32)) else { continue };
@@ -185,9 +181,9 @@ impl View {
                     line,
                 })
             };
-            overview.extend(found(Stop::Error).or_else(|| found(Stop::Warning)).into_iter().chain(found(Stop::Hit)));
+            strip.extend(found(Stop::Error).or_else(|| found(Stop::Warning)).into_iter().chain(found(Stop::Hit)));
         }
-        overview
+        strip
     }
 }
 

@@ -56,9 +56,9 @@ impl Folds {
     }
 
     /// Leaves out all but `kept`, which are in order, of the first `line_count` lines.
-    pub fn keeping(kept: impl Iterator<Item = Range<u32>>, line_count: u32) -> Self {
+    pub fn keeping(kept: &[Range<u32>], line_count: u32) -> Self {
         let (mut gaps, mut next) = (Vec::new(), 1);
-        for lines in kept.chain(std::iter::once(line_count + 1..line_count + 1)) {
+        for lines in kept.iter().chain([&(line_count + 1..line_count + 1)]) {
             gaps.extend((next < lines.start).then_some((next..lines.start, GapReason::Filtered)));
             next = next.max(lines.end);
         }

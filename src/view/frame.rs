@@ -18,8 +18,8 @@ pub struct Frame {
     pub rows: Vec<Row>,
     /// How many of the rows above, and below, are headers, which are taller.
     pub headers_beyond: (u32, u32),
-    /// The phases that `rows` lie in, for the header that stays on top.
-    pub crumbs: Vec<Header>,
+    /// The phase that is being read, unless that is the log as a whole.
+    pub current: Option<Header>,
     /// Where to scroll to.
     pub jump: Option<Jump>,
     /// The number of the log's last line.
@@ -29,11 +29,18 @@ pub struct Frame {
     /// The first and last of the marked lines.
     pub mark: Option<(u32, u32)>,
     /// What each equal slice of the rows holds.
-    pub overview: Vec<Slice>,
+    pub strip: Vec<Slice>,
     /// The state of the search.
     pub hits: Option<Hits>,
     /// The phases in the tree beside the log, as far as they are in sight.
     pub tree: Tree,
+}
+
+impl Frame {
+    /// The phase that is being read; 0 is the whole log.
+    pub fn current_phase(&self) -> u32 {
+        self.current.as_ref().map_or(0, |header| header.phase)
+    }
 }
 
 /// A request to scroll.
@@ -48,6 +55,8 @@ pub struct Jump {
 /// Where a row goes when it is scrolled to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Alignment {
+    /// At the top, with whatever stands above the rows in sight too.
+    Start,
     /// At the top.
     Top,
     /// A little above the middle.
@@ -72,8 +81,6 @@ pub enum Row {
 pub struct Header {
     /// Names the phase in an [`super::Action`].
     pub phase: u32,
-    /// The phase around it; 0 is the whole log.
-    pub parent: u32,
     /// Names the phase in a link.
     pub id: String,
     /// Its title, after those of the phases around it where these are not shown above.
@@ -113,8 +120,6 @@ impl Header {
 pub struct LineRow {
     /// Its number.
     pub number: u32,
-    /// The phase that it lies in.
-    pub phase: u32,
     /// For the gutter.
     pub time: Option<String>,
     /// Its time prefix, as written.
@@ -125,6 +130,8 @@ pub struct LineRow {
     pub undrawn: (u32, u32),
     /// What it is part of.
     pub background: Background,
+    /// Whether the mark holds it.
+    pub is_marked: bool,
     /// Whether the baseline never printed it.
     pub is_new: bool,
     /// Whether it is a command that can be shown as one argument to a row, and whether it is.
@@ -167,6 +174,8 @@ pub struct Span {
     pub style: String,
     /// An http or https address.
     pub link: Option<String>,
+    /// For a long folder, the few letters that are drawn in its place.
+    pub chip: Option<String>,
 }
 
 /// A stretch of lines that is left out.
@@ -176,8 +185,6 @@ pub struct GapRow {
     pub first: u32,
     /// How many lines it hides.
     pub count: u32,
-    /// The phase that it starts in.
-    pub phase: u32,
     /// Why they are left out.
     pub reason: GapReason,
 }
@@ -220,8 +227,10 @@ pub enum Stop {
 /// The state of a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hits {
-    /// How many occurrences were found.
+    /// How many occurrences were found in the lines that the filter passes.
     pub count: u64,
+    /// How many were found in the others.
+    pub filtered_out: u64,
     /// Which of them is current, from 1.
     pub current: Option<u64>,
     /// Whether the whole log has been searched.
@@ -237,6 +246,8 @@ pub struct Tree {
     pub first: u32,
     /// The items in sight.
     pub items: Vec<TreeItem>,
+    /// The index of the item for the current phase, or for the innermost one around it that shows.
+    pub current: Option<u32>,
 }
 
 /// A phase in the tree.

@@ -2,12 +2,17 @@
 
 mod action;
 mod ansi;
+mod copy;
 mod draw;
+mod filtering;
+mod folders;
 mod folds;
 mod frame;
 mod highlight;
+mod hits;
 mod layout;
 mod navigate;
+mod place;
 mod problems;
 mod search;
 mod spans;
@@ -19,7 +24,9 @@ mod whole;
 use std::ops::Range;
 
 pub use action::{Action, Extent, Gutter, Sight};
+pub use copy::MAX_COPIED_BYTES;
 pub use draw::DRAWN_BYTES;
+use folders::Folders;
 use foldhash::{HashMap, HashSet};
 use folds::Folds;
 pub use frame::{
@@ -27,21 +34,21 @@ pub use frame::{
     TreeItem,
 };
 pub use highlight::split_at_addresses;
+use hits::{Awaited, Hit};
 use layout::{Layout, PieceKind};
+pub use place::Bookmark;
+use place::{Mark, Spot};
 pub use problems::Group;
 use search::Search;
+pub use search::count_hits;
 pub use tests::{TestGroup, TestList};
 pub use times::{Bar, Times};
 use tree::Branches;
 pub use whole::Part;
 
 use crate::build::Build;
-use crate::evidence::ROOT;
 use crate::outline::Outline;
 pub use crate::report::query::{Filter, Query};
-
-/// The most text that is copied at once, in bytes; a browser's strings end at 512 MiB.
-pub const MAX_COPIED_BYTES: usize = 256 << 20;
 
 /// A taller pane is drawn only this far.
 const MAX_SIGHT_ROWS: u32 = 1000;
@@ -56,36 +63,39 @@ pub struct View {
     folds: Folds,
     /// The folds to return to when the filter is taken off.
     unfiltered: Option<Folds>,
-    /// The folds and the top row from before a search that is still being typed showed its first hit.
-    before_peek: Option<(Folds, u32)>,
+    /// Where the reader was before a search that is still being typed showed its first hit.
+    before_peek: Option<Bookmark>,
     filter: Filter,
     layout: Layout,
     branches: Branches,
     search: Option<Search>,
     current_hit: Option<Hit>,
+    awaited: Option<Awaited>,
     mark: Option<Mark>,
-    /// The line that was last gone to.
-    cursor: Option<u32>,
+    /// The line and bytes that the mark was set for.
+    sought: Option<(u32, Range<usize>)>,
+    /// The row that was last gone to.
+    cursor: Option<Spot>,
+    /// Whether the pane keeps to the end of a log that grows.
+    is_following: bool,
+    folders: Folders,
+    shows_whole_folders: bool,
     /// Where drawing starts in each huge line that was moved along.
     pans: HashMap<u32, usize>,
     spread: HashSet<u32>,
     gutter: Gutter,
     sight: Sight,
     jump: Option<Jump>,
-    /// The rows and the items of the tree that the last frame held.
-    drawn: (Range<u32>, Range<u32>),
+    drawn: Drawn,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Mark {
-    Lines(u32, u32),
-    Phase(usize),
-}
-
-struct Hit {
-    index: u64,
-    line: u32,
-    bytes: Range<usize>,
+/// What the last frame held.
+#[derive(Default)]
+struct Drawn {
+    rows: Range<u32>,
+    /// Of the tree.
+    items: Range<u32>,
+    current_phase: usize,
 }
 
 impl View {
@@ -103,14 +113,19 @@ impl View {
             branches: Branches::default(),
             search: None,
             current_hit: None,
+            awaited: None,
             mark: None,
+            sought: None,
             cursor: None,
+            is_following: true,
+            folders: Folders::default(),
+            shows_whole_folders: false,
             pans: HashMap::default(),
             spread: HashSet::default(),
             gutter,
             sight: Sight::default(),
             drawn: Default::default(),
-            jump: Some(Jump { row: 0, alignment: Alignment::Top }),
+            jump: Some(Jump { row: 0, alignment: Alignment::Start }),
         };
         view.lay_out(build);
         view
@@ -126,7 +141,9 @@ impl View {
         self.before_peek = None;
         if let Some(search) = &mut self.search {
             search.rewind(build.store());
-            search.advance(build.store(), usize::MAX);
+            if self.awaited.is_none() {
+                search.advance(build.store(), &mut || false);
+            }
         }
         self.refilter(build);
         self.lay_out(build);
@@ -140,18 +157,17 @@ impl View {
         if is_undisturbed {
             self.folds = Folds::initial(build);
         }
+        self.folders = Folders::of(build);
         self.grow(build);
         if is_undisturbed {
-            self.scroll(0, Alignment::Top);
-            self.go_to_cause(build);
+            self.go_to_start(build);
         }
     }
 
-    /// Marks the lines that a baseline never printed; `None` takes the baseline away.
-    pub fn set_new_lines(&mut self, build: &Build, lines: Option<Vec<Range<u32>>>) {
-        self.new_lines = lines;
-        if self.filter == Filter::New {
-            self.set_filter(build, if self.new_lines.is_some() { Filter::New } else { Filter::None });
+    /// Scrolls to the end of a log that has grown, unless the reader has gone elsewhere.
+    pub fn keep_to_end(&mut self) {
+        if self.is_following {
+            self.scroll(self.layout.total_rows.saturating_sub(1), Alignment::Top);
         }
     }
 
@@ -160,26 +176,26 @@ impl View {
         self.gutter
     }
 
-    /// Notes what is in sight. Returns whether the last frame leaves too little margin around that.
-    pub fn look(&mut self, sight: Sight) -> bool {
+    /// Notes what is in sight. Returns whether the last frame no longer serves for that.
+    pub fn look(&mut self, build: &Build, sight: Sight) -> bool {
         let sight = Sight { rows: sight.rows.clamp(1, MAX_SIGHT_ROWS), ..sight };
+        let is_scrolled_by_reader = sight.has_scrolled && sight.top_row.abs_diff(self.top_row()) > 2;
         self.sight = sight;
+        if is_scrolled_by_reader {
+            self.is_following = sight.top_row.saturating_add(sight.rows) >= self.layout.total_rows;
+        }
         let reaches = |drawn: &Range<u32>, top: u32, count: u32, total: u32| {
             let (top, margin) = (top.min(total.saturating_sub(count)), count / 2);
             drawn.start <= top.saturating_sub(margin) && (top + count + margin).min(total) <= drawn.end
         };
-        !reaches(&self.drawn.0, sight.top_row, sight.rows, self.layout.total_rows)
-            || !reaches(&self.drawn.1, sight.top_item, draw::items_in(sight.rows), self.branches.items.len() as u32)
-    }
-
-    /// Whether the last row is in sight.
-    pub fn is_at_end(&self) -> bool {
-        self.sight.top_row + self.sight.rows >= self.layout.total_rows
+        !reaches(&self.drawn.rows, sight.top_row, sight.rows, self.layout.total_rows)
+            || !reaches(&self.drawn.items, sight.top_item, draw::items_in(sight.rows), self.branches.items.len() as u32)
+            || self.drawn.current_phase != self.current_phase(build)
     }
 
     /// Makes the next frame scroll back to where the reader was, after another log had the screen.
     pub fn resume(&mut self) {
-        self.scroll(self.sight.top_row, Alignment::Top);
+        self.scroll_back(self.sight.top_row);
     }
 
     /// Carries out an action. One that names what this log lacks does nothing.
@@ -190,10 +206,6 @@ impl View {
             Action::Toggle(phase) | Action::ToggleBranch(phase) | Action::GoToPhase(phase)
                 if !(1..phase_count).contains(&phase) => {}
             Action::Toggle(phase) => self.toggle(build, phase as usize),
-            Action::ToggleCurrent => match self.mark {
-                Some(Mark::Phase(phase)) => self.toggle(build, phase),
-                _ => self.toggle(build, build.outline.phases.at(self.reading_line(false))),
-            },
             Action::FoldAll => self.refold(build, |folds, outline| folds.fold_all(&outline.phases)),
             Action::UnfoldAll => self.refold(build, |folds, _| folds.unfold_all()),
             Action::Reveal { first, count } => {
@@ -202,46 +214,25 @@ impl View {
             Action::ToggleBranch(phase) => self.branches.toggle(&build.outline.phases, phase as usize),
             Action::GoToLines(first, last) => self.go_to_lines(build, first.min(last), first.max(last)),
             Action::GoToPhase(phase) => self.go_to_phase(build, phase as usize),
-            Action::GoToCause => self.go_to_cause(build),
-            Action::GoToEnd => self.scroll(self.layout.total_rows.saturating_sub(1), Alignment::Top),
+            Action::GoToText(line, text) => self.go_to_text(build, line, &text),
+            Action::GoToCause => self.go_to_start(build),
             Action::Mark(first, last) => {
-                (self.mark, self.cursor) = (Some(Mark::Lines(first.min(last), first.max(last))), Some(last))
+                let [first, last] = [first, last].map(|line| line.clamp(1, build.outline.line_count.max(1)));
+                self.set_mark(Some(Mark::Lines(first.min(last), first.max(last))));
+                (self.cursor, self.is_following) = (Some(Spot::Line(last)), false);
             }
             Action::Unmark => self.mark = None,
             Action::Next(stop) => self.step(build, stop, true),
             Action::Previous(stop) => self.step(build, stop, false),
-            Action::NextInGroup(group) => {
-                let lines = self.groups.get(group as usize).map_or(&[][..], Vec::as_slice);
-                let after = self.cursor.and_then(|line| lines.binary_search(&line).ok()).map_or(0, |index| index + 1);
-                if let Some(&line) = lines.get(after).or(lines.first()) {
-                    self.go_to_lines(build, line, line);
-                }
-            }
+            Action::NextInGroup(group) => self.step_in_group(build, group as usize, true),
+            Action::PreviousInGroup(group) => self.step_in_group(build, group as usize, false),
+            Action::ToggleFolders => self.shows_whole_folders ^= true,
             Action::Filter(filter) => self.set_filter(build, filter),
             Action::Pan(line, start) => _ = self.pans.insert(line, start as usize),
             Action::Spread(line) if self.spread.contains(&line) => _ = self.spread.remove(&line),
             Action::Spread(line) => _ = self.spread.insert(line),
             Action::Gutter(gutter) => self.gutter = gutter,
         }
-    }
-
-    /// Starts a new search, or ends the search if the query is empty. Fails with the reason for a bad regex.
-    pub fn set_query(&mut self, query: Query) -> Result<(), String> {
-        (self.search, self.current_hit) = (None, None);
-        self.search = (!query.text.is_empty()).then(|| Search::new(query)).transpose()?;
-        Ok(())
-    }
-
-    /// Searches up to `blocks` more blocks. Returns the number of hits once all is searched.
-    pub fn advance_search(&mut self, build: &Build, blocks: usize) -> Option<u64> {
-        if let Some(search) = &mut self.search {
-            search.advance(build.store(), blocks);
-            search.is_complete(build.store()).then_some(())?;
-        }
-        if matches!(self.filter, Filter::Matching | Filter::NotMatching) {
-            self.set_filter(build, self.filter.clone());
-        }
-        Some(self.search.as_ref().map_or(0, Search::count))
     }
 
     /// The errors and warnings, with repeats grouped.
@@ -256,36 +247,10 @@ impl View {
         times::report(&build.outline, build.store())
     }
 
-    /// The text as shown, folds included. `None` past [`MAX_COPIED_BYTES`].
-    pub fn text(&self, build: &Build, extent: &Extent) -> Option<String> {
-        let phases = &build.outline.phases;
-        let (phase, from, to) = match *extent {
-            Extent::Phase(phase) => (phase as usize, (1, 0), (u32::MAX - 1, 0)),
-            Extent::Between(one, other) => {
-                let (from, to) = (one.min(other), one.max(other));
-                // Inside one task, the lines of the others were not on screen.
-                (if self.filter == Filter::None { phases.around(from.0, to.0) } else { ROOT }, from, to)
-            }
-        };
-        let mut text = String::new();
-        let ranges = phases.all.get(phase)?.ranges.iter().map(|lines| lines.start.max(from.0)..lines.end.min(to.0 + 1));
-        for line in ranges.flat_map(|lines| build.store().lines(lines)) {
-            let shown = line.shown();
-            let at = |(number, byte): (u32, u32)| {
-                (number == line.number()).then(|| shown.floor_char_boundary(byte as usize))
-            };
-            text.push_str(&shown[at(from).unwrap_or(0)..at(to).unwrap_or(shown.len())]);
-            text.extend(at(to).is_none().then_some('\n'));
-            if text.len() > MAX_COPIED_BYTES {
-                return None;
-            }
-        }
-        Some(text)
-    }
-
     fn toggle(&mut self, build: &Build, phase: usize) {
         let is_folded = self.folds.is_folded(phase);
         self.refold(build, |folds, _| folds.set_folded(phase, !is_folded));
+        self.cursor = Some(Spot::Phase(phase, build.outline.phases.all[phase].first_line()));
         // Folded from the header that stays on top, the phase's own header is far above.
         if let Some(row) =
             self.layout.row_of_header(phase).filter(|&row| row <= self.sight.top_row && self.filter == Filter::None)
@@ -299,48 +264,6 @@ impl View {
         change(&mut self.folds, &build.outline);
         self.lay_out(build);
         self.keep_place(top);
-    }
-
-    fn set_filter(&mut self, build: &Build, filter: Filter) {
-        let (top, reading) =
-            (self.layout.row(self.sight.top_row), self.cursor.filter(|&line| line == self.reading_line(true)));
-        (self.filter, self.before_peek) = (filter, None);
-        self.refilter(build);
-        self.lay_out(build);
-        match reading {
-            Some(line) if self.filter == Filter::None => self.show(build, line, line),
-            Some(line) => self.scroll(self.layout.row_of_line(line), Alignment::Middle),
-            None => self.keep_place(top),
-        }
-    }
-
-    fn refilter(&mut self, build: &Build) {
-        let line_count = build.outline.line_count;
-        let hits = self.search.as_ref().map(|search| &search.lines[..]);
-        let filtered = match (&self.filter, hits) {
-            (Filter::None, _) => {
-                self.folds = self.unfiltered.take().unwrap_or_else(|| std::mem::take(&mut self.folds));
-                return;
-            }
-            (Filter::Matching | Filter::NotMatching, None) => Folds::default(),
-            (Filter::Matching, Some(hits)) => Folds::keeping(hits.iter().map(|&line| line..line + 1), line_count),
-            (Filter::NotMatching, Some(hits)) => {
-                let starts = [1].into_iter().chain(hits.iter().map(|line| line + 1));
-                let between = starts.zip(hits.iter().copied().chain([line_count + 1])).map(|(start, end)| start..end);
-                Folds::keeping(between.filter(|lines| !lines.is_empty()), line_count)
-            }
-            (Filter::New, _) => self
-                .new_lines
-                .as_ref()
-                .map_or_else(Folds::default, |lines| Folds::keeping(lines.iter().cloned(), line_count)),
-            (Filter::Problems, _) => Folds::keeping(build.problem_blocks().into_iter(), line_count),
-            (Filter::Phase(id), _) => build
-                .outline
-                .lines_of(id)
-                .map_or_else(Folds::default, |lines| Folds::keeping(lines.iter().cloned(), line_count)),
-        };
-        let previous = std::mem::replace(&mut self.folds, filtered);
-        self.unfiltered.get_or_insert(previous);
     }
 
     fn lay_out(&mut self, build: &Build) {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::folders::{self, Folders};
 use super::frame::Span;
 use super::{ansi, highlight};
 use crate::store::{Line, Palette, Role, StyleId};
@@ -16,6 +17,8 @@ pub struct Request<'a> {
     pub current_hit: Option<Range<usize>>,
     /// Where the part that is scrolled into view starts, if that is no hit.
     pub focus: Option<usize>,
+    pub folders: &'a Folders,
+    pub shows_whole_folders: bool,
     pub is_in_error: bool,
     /// Whether the build went on past this line, so that it should not look alarming.
     pub is_tolerated: bool,
@@ -49,11 +52,18 @@ pub fn cut(line: &Line, palette: &Palette, request: &Request) -> Vec<Span> {
         highlight::addresses(&text[drawn.clone()]).map(|range| shifted(range, drawn.start)).collect();
     let arguments = if request.is_spread { argument_starts(text, drawn) } else { Vec::new() };
 
+    let mut folders: Vec<_> =
+        request.folders.find(&text[drawn.clone()]).into_iter().map(|range| shifted(range, drawn.start)).collect();
+    // A hit must be seen.
+    let hits = request.hits.iter().chain(&request.current_hit);
+    folders.retain(|folder| !hits.clone().any(|hit| hit.start < folder.end && folder.start < hit.end));
+
     let ranges = styles
         .iter()
         .map(|(range, _)| range)
         .chain(own.iter().map(|(range, _)| range))
         .chain(&addresses)
+        .chain(&folders)
         .chain(request.hits);
     let mut cuts: Vec<_> =
         ranges.flat_map(|range| [range.start, range.end]).chain(arguments.iter().copied()).take(MAX_CUTS).collect();
@@ -82,7 +92,9 @@ pub fn cut(line: &Line, palette: &Palette, request: &Request) -> Vec<Span> {
             .collect();
         let is_current = request.current_hit.as_ref().is_some_and(holds);
         let is_hit = is_current || request.hits.iter().any(holds);
+        let is_folder = folders.contains(&piece);
         let flags = [
+            (is_folder, "folder"),
             (is_hit, "hit"),
             (is_current, "current"),
             (request.focus == Some(piece.start), "focus"),
@@ -94,9 +106,13 @@ pub fn cut(line: &Line, palette: &Palette, request: &Request) -> Vec<Span> {
             link: style.link.as_deref().filter(|link| highlight::is_web_address(link)).or(address).map(Into::into),
             style: if is_hit { String::new() } else { ansi::declarations(style) },
             class: classes.join(" "),
+            chip: (is_folder && !request.shows_whole_folders).then(|| folders::chip(&text[piece.clone()])),
             text: text[piece].into(),
         }
     };
+    if text.is_empty() && !request.hits.is_empty() {
+        return vec![span(0..0)];
+    }
     cuts.windows(2).map(|pair| span(pair[0]..pair[1])).collect()
 }
 

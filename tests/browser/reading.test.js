@@ -72,7 +72,7 @@ test('only http and https addresses are links', async () => {
 test('wrapping keeps the place', async () => {
   const page = await open(numbered(3000, number => `${number} ${'word '.repeat(80)}`), {fragment: '#L1500'});
   await inSight(line(page, 1500));
-  const [top, {height}] = [await topLine(page), await line(page, 1500).boundingBox()];
+  const [top, {height}] = [await topLine(page), await line(page, 1499).boundingBox()];
   for (const isWrapped of [true, false]) {
     await page.getByRole('button', {name: 'Wrap'}).click();
     await eventually(async () => (await line(page, top).boundingBox()).height > height, isWrapped);

@@ -11,6 +11,7 @@ mod masking;
 mod next_steps;
 mod overviews;
 mod own_formats;
+mod places;
 mod problems;
 mod properties;
 mod sharing;

@@ -1,6 +1,6 @@
 //! What holds for any input. The cases come from a fixed seed.
 
-use buildfold_core::report::link::Link;
+use buildfold_core::report::link::{Link, Screen};
 use buildfold_core::report::summary::Phase;
 use buildfold_core::view::{Action, Filter, Query, Row, Stop};
 use proptest::prelude::*;
@@ -50,7 +50,7 @@ const SCRAPS: &[&[u8]] = &[
 ];
 
 /// Lines of the fixtures in any order, with scraps of control sequences between them.
-fn logs() -> impl Strategy<Value = Vec<u8>> {
+pub fn logs() -> impl Strategy<Value = Vec<u8>> {
     let names = [
         "sbuild",
         "mock",
@@ -74,7 +74,7 @@ fn logs() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
-fn actions() -> impl Strategy<Value = Action> {
+pub fn actions() -> impl Strategy<Value = Action> {
     let stop = || select(vec![Stop::Error, Stop::Warning, Stop::Phase, Stop::Hit]);
     prop_oneof![
         (0..30u32).prop_map(Action::Toggle),
@@ -84,7 +84,7 @@ fn actions() -> impl Strategy<Value = Action> {
         stop().prop_map(Action::Next),
         stop().prop_map(Action::Previous),
         select(vec![Filter::None, Filter::Matching, Filter::NotMatching, Filter::Problems]).prop_map(Action::Filter),
-        select(vec![Action::FoldAll, Action::ToggleCurrent, Action::GoToCause, Action::GoToEnd]),
+        select(vec![Action::FoldAll, Action::GoToCause, Action::Unmark]),
     ]
 }
 
@@ -149,7 +149,9 @@ proptest! {
     #[test]
     fn links_round_trip(first in 1..u32::MAX / 2, more in 0..9u32, phase: Option<String>, file: Option<String>, text in ".+", is_regex: bool, only: String) {
         let query = Some(Query { text, is_regex, is_case_sensitive: !is_regex });
-        let link = Link { lines: Some((first, first + more)), phase, file, query, filter: Filter::Phase(only), ..Link::default() };
+        let (hit, against) = (Some((first, more)), file.clone());
+        let screen = Screen::Batch(phase.clone());
+        let link = Link { lines: Some((first, first + more)), phase, file, hit, against, screen, query, filter: Filter::Phase(only), ..Link::default() };
         prop_assert_eq!(Link::parse(&format!("#{link}")), link);
     }
 }

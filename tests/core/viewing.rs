@@ -2,13 +2,13 @@
 
 use buildfold_core::Build;
 use buildfold_core::report::link::Link;
-use buildfold_core::view::{Action, Extent, Filter, Frame, Gutter, Query, Row, Sight, Stop, View};
+use buildfold_core::view::{Action, Extent, Filter, Frame, Gutter, Query, Row, Sight, View};
 
 use crate::{fixture, read};
 
 pub fn settled(log: &Build) -> View {
     let mut view = View::new(log, Gutter::Elapsed);
-    view.look(Sight { rows: 1000, ..Sight::default() });
+    view.look(log, Sight { rows: 1000, ..Sight::default() });
     view.settle(log);
     view
 }
@@ -20,12 +20,12 @@ pub fn search(
     is_regex: bool,
     is_case_sensitive: bool,
 ) -> Result<u64, String> {
-    view.set_query(Query { text: text.into(), is_regex, is_case_sensitive })?;
-    Ok(view.advance_search(log, usize::MAX).unwrap())
+    view.set_query(log, Query { text: text.into(), is_regex, is_case_sensitive })?;
+    Ok(view.advance_search(log, &mut || false).unwrap())
 }
 
 /// `12` for a line, `+title` or `-title` for a folded or open phase, `…9` for a gap.
-fn sketch(frame: &Frame) -> Vec<String> {
+pub fn sketch(frame: &Frame) -> Vec<String> {
     let row = |row: &Row| match row {
         Row::Line(line) => line.number.to_string(),
         Row::Header(header) => format!("{}{}", if header.is_open { '-' } else { '+' }, header.path.join("›")),
@@ -55,7 +55,7 @@ fn interleaved_tasks_are_read_and_copied_one_at_a_time() {
     let log = read(fixture("nix"));
     let mut view = settled(&log);
     assert_eq!(sketch(&view.frame(&log))[3..9], ["-frob", "-buildPhase", "4", "6", "8", "+wibble"]);
-    assert!(!view.text(&log, &Extent::lines((4, 8))).unwrap().contains("wibble"));
+    assert!(!view.text(&log, &Extent::Lines(4, 8)).unwrap().contains("wibble"));
 }
 
 #[test]
@@ -100,7 +100,6 @@ fn a_hit_deep_in_a_huge_line_is_drawn() {
     );
     let mut view = settled(&log);
     search(&mut view, &log, "needle", false, false).unwrap();
-    view.act(&log, Action::Next(Stop::Hit));
     let Row::Line(line) = &view.frame(&log).rows[0] else { panic!("the row is a line") };
     assert!(line.spans.iter().any(|span| span.text == "needle" && span.class.contains("current")));
     assert!(line.spans.iter().map(|span| span.text.len()).sum::<usize>() < 10_000);
@@ -160,7 +159,6 @@ fn a_hit_at_the_start_of_a_huge_cause_is_drawn() {
     let log = read(format!("needle {} a.c:1:1: error: no\nmake: *** [all] Error 1\n", "x".repeat(20_000)));
     let mut view = settled(&log);
     search(&mut view, &log, "needle", false, false).unwrap();
-    view.act(&log, Action::Next(Stop::Hit));
     let Row::Line(line) = &view.frame(&log).rows[0] else { panic!("the log has no phases") };
     assert_eq!(line.spans[0].text, "needle");
 }

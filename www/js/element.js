@@ -22,6 +22,27 @@ function pump(stream) {
   return port2;
 }
 
+/**
+ * The files in a dropped folder, each named by its path.
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<File[]>}
+ */
+async function filesIn(entry) {
+  if (entry.isFile) {
+    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    return [new File([file], entry.fullPath.slice(1))];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  /** @type {Promise<File[]>[]} */
+  const parts = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} A browser lists about a hundred at a time. */
+    const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (entries.length === 0) return (await Promise.all(parts)).flat();
+    parts.push(...entries.filter(inner => !inner.name.startsWith('.')).map(filesIn));
+  }
+}
+
 /** @type {PageGlue} */
 const pageGlue = {
   startWorker(onMessage, onFault) {
@@ -59,6 +80,16 @@ const pageGlue = {
     const own = /** @type {ShadowRoot & {getSelection?(): Selection}} */ (root).getSelection?.() ?? selection;
     const range = selection?.getComposedRanges?.({shadowRoots: [root]})[0] ?? (own?.rangeCount ? own.getRangeAt(0) : undefined);
     return range ? [range.startContainer, range.startOffset, range.endContainer, range.endOffset] : [];
+  },
+
+  // The lists empty when the event ends, so they are read before anything is awaited.
+  async droppedFiles(data) {
+    const items = [...data.items].filter(item => item.kind === 'file');
+    const parts = items.map(item => {
+      const entry = item.webkitGetAsEntry();
+      return entry?.isDirectory ? filesIn(entry) : item.getAsFile() ?? [];
+    });
+    return (await Promise.all(parts)).flat();
   },
 
   site: () => assets.site,

@@ -34,7 +34,11 @@ async function openEmbedded() {
   const [log, baseline] = await Promise.all([unpackEmbedded('log'), unpackEmbedded('baseline'), customElements.whenDefined('build-fold')]);
   const viewer = /** @type {HTMLElement & {open(source: unknown): Promise<unknown>}} */ (document.querySelector('build-fold'));
   if (baseline) viewer.setAttribute('baseline', `${URL.createObjectURL(baseline)}#${encodeURIComponent(viewer.dataset.baseline ?? '')}`);
-  await viewer.open(new File(log ? [log] : [], viewer.dataset.name ?? ''));
+  const text = log ?? new Blob();
+  // The logs of a batch follow each other.
+  const lengths = /** @type {[string, number][]} */ (JSON.parse(viewer.dataset.files ?? 'null') ?? [[viewer.dataset.name ?? '', text.size]]);
+  let end = 0;
+  await viewer.open(lengths.map(([name, length]) => new File([text.slice(end, end += length)], name)));
 }
 
 // The viewer shows what went wrong.

@@ -26,6 +26,7 @@ interface PageGlue {
     onFault: (reason: string) => void,
   ): {send(message: Uint8Array, bodies: (Blob | ReadableStream<Uint8Array | string>)[]): void; stop(): void};
   selectionEnds(root: ShadowRoot): (Node | number)[];
+  droppedFiles(data: DataTransfer): Promise<File[]>;
   site(): string | undefined;
   summary(answer: [string, Uint8Array]): unknown;
   copy(text: Promise<string>): Promise<void>;
@@ -38,11 +39,16 @@ interface Chunks {
 }
 
 interface WorkerBindings extends Init {
-  receive(message: Uint8Array, sources: (Blob | MessagePort)[]): void;
+  receive(message: Uint8Array, sources: (Blob | MessagePort | Uint8Array)[]): void;
 }
 
 interface Unpacker extends Init {
   Packed: new (blob: Blob) => unknown;
+}
+
+interface Helper {
+  ask(message: Uint8Array, text: Uint8Array<ArrayBuffer>): Promise<unknown>;
+  stop(): void;
 }
 
 interface WorkerGlue {
@@ -50,6 +56,8 @@ interface WorkerGlue {
   pause(milliseconds: number): Promise<void>;
   now(): number;
   chunks(source: Blob | MessagePort): Chunks;
+  processors(): number;
+  startHelper(): Helper;
   loadUnpacker(): Promise<void>;
   packed(blob: Blob): unknown;
 }

@@ -13,25 +13,28 @@ let spareBuffer;
  * @returns {Chunks}
  */
 function blobChunks(blob) {
-  const stream = blob.stream();
   /** @type {ArrayBuffer | undefined} */
   let buffer;
-  /** @type {ReadableStreamBYOBReader | ReadableStreamDefaultReader<Uint8Array>} */
+  /** @type {ReadableStreamBYOBReader | ReadableStreamDefaultReader<Uint8Array> | undefined} */
   let reader;
-  try {
-    reader = stream.getReader({mode: 'byob'});
-  } catch {
-    reader = stream.getReader(); // Safari has no byte streams.
-  }
+  // A folder has thousands of files, and each stream that is open holds on to memory.
+  const open = () => {
+    const stream = blob.stream();
+    try {
+      return stream.getReader({mode: 'byob'});
+    } catch {
+      return stream.getReader(); // Safari has no byte streams.
+    }
+  };
   return {
     async next() {
       if (!buffer) [buffer, spareBuffer] = [spareBuffer ?? new ArrayBuffer(BLOB_CHUNK_BYTES), undefined];
-      const {value, done} = await reader.read(new Uint8Array(buffer));
+      const {value, done} = await (reader ??= open()).read(new Uint8Array(buffer));
       if (value) buffer = /** @type {ArrayBuffer} */ (value.buffer);
       if (done) [buffer, spareBuffer] = [undefined, buffer.byteLength > 0 ? buffer : undefined];
       return done ? undefined : value;
     },
-    cancel: () => void reader.cancel().catch(() => {}),
+    cancel: () => void reader?.cancel().catch(() => {}),
     blob: () => blob,
   };
 }
@@ -93,6 +96,35 @@ async function loadUnpacker() {
   unpacker = bindings;
 }
 
+/** @type {unknown} The page's first message, which starts a worker. */
+let start;
+
+/** @returns {Helper} */
+function startHelper() {
+  const worker = new Worker(location.href);
+  /** @type {((payload?: unknown) => void)[]} It answers in order. */
+  const waiting = [];
+  let isDead = false;
+  const giveUp = () => {
+    isDead = true;
+    for (const resolve of waiting.splice(0)) resolve();
+  };
+  worker.onerror = event => {
+    event.preventDefault();
+    giveUp();
+  };
+  worker.onmessage = ({data}) => data.fault ? giveUp() : data.payload && waiting.shift()?.(data.payload);
+  worker.postMessage(start);
+  return {
+    ask: (message, text) => new Promise(resolve => {
+      if (isDead) return resolve(undefined);
+      waiting.push(resolve);
+      worker.postMessage({message, sources: [text]}, [text.buffer]);
+    }),
+    stop: () => worker.terminate(),
+  };
+}
+
 /** @type {(() => void)[]} */
 const paused = [];
 const turns = new MessageChannel();
@@ -109,6 +141,8 @@ const workerGlue = {
   }),
   now: () => performance.now(),
   chunks: source => source instanceof Blob ? blobChunks(source) : portChunks(source),
+  processors: () => navigator.hardwareConcurrency,
+  startHelper,
   loadUnpacker,
   packed: blob => new (/** @type {Unpacker} */ (unpacker).Packed)(blob),
 };
@@ -122,6 +156,7 @@ let started;
 self.onmessage = ({data}) => {
   if (started) return void started.then(bindings => bindings.receive(data.message, data.sources)).catch(die);
   const bindings = bindWorker(workerGlue);
+  start = data;
   unpackerUrl = data.unpackerUrl;
   started = bindings({module_or_path: data.module}).then(() => bindings);
 };

@@ -1,10 +1,11 @@
 //! The messages between the page and its worker. Each travels in postcard's format, with files and long texts beside it.
 
-use buildfold_core::batch::Listing;
+use buildfold_core::batch::Triage;
 use buildfold_core::compare::{Beside, Comparison};
+use buildfold_core::report::link::{Link, Screen};
 use buildfold_core::report::share::{Draft, FormatOrigin, Target};
 use buildfold_core::report::summary::Summary;
-use buildfold_core::view::{Action, Extent, Filter, Frame, Group, Gutter, Query, Sight, TestList, Times};
+use buildfold_core::view::{Action, Extent, Frame, Gutter, Query, Sight};
 use buildfold_core::{Options, Outcome};
 use serde::{Deserialize, Serialize};
 
@@ -22,22 +23,26 @@ pub struct Envelope {
 pub enum Request {
     /// Opens the sources that travel beside it. Answers with the summary and, apart, its phases, as JSON.
     Open(Opening),
+    /// Answers with the files of a sample.
+    Sample(Sample),
     /// Opens the same sources again: another of their logs, or with other options.
     Reopen(Opening),
     /// Opens the excerpt that a link's fragment carries.
     OpenExcerpt(Opening),
     /// Compares the open log with the source that travels beside it.
     Baseline(Opening),
-    /// Goes back to the replaced log with this [`Document::origin`]. Answers as [`Request::Open`] does.
-    Return(u32),
+    /// Brings back the replaced log with this [`Document::origin`]. Answers as [`Request::Open`] does.
+    Undo(u32),
+    /// Goes to a step of the history. Answers as [`Request::Follow`] does.
+    Return(Step, Link),
     /// Answers with the name that a format gives itself, or fails with why it is none.
     CheckFormat(FormatFile),
     /// Makes the baseline the log, and the log the baseline.
     Swap,
     /// Forgets the baseline.
     DropBaseline,
-    /// Shows the comparison in place of the log, or the log again.
-    ShowComparison(bool),
+    /// Changes what fills the page.
+    Show(Screen),
     /// Asks for [`Event::Beside`].
     Beside(String),
     /// Asks for [`Event::Draft`].
@@ -52,34 +57,86 @@ pub enum Request {
     Act(Action),
     /// Answers with the number of hits.
     Search(Query),
-    /// Goes to what a link's fragment names.
-    Follow(String),
+    /// Counts the hits in every log of the batch. Answers once it has begun.
+    SearchBatch(Query),
+    /// Answers with the batch as text that may leave the machine.
+    ShareBatch(BatchText),
+    /// From one worker to another: reads the text that travels beside it. Answers with what the task finds, encoded.
+    Examine(Box<Opening>, Task),
+    /// Goes to what a link names. Answers as [`Request::Open`] does if that is in another log.
+    Follow(Link, Arrival),
     /// Answers with text.
     Text(Extent),
     /// Answers with the file as it came.
     Original,
-    /// Asks for [`Event::Tests`], with at most this many groups, and tests in each.
+    /// Answers with the failed tests, encoded: at most this many groups, and tests in each.
     Tests(u32),
-    /// Asks for [`Event::Problems`].
+    /// Answers with the groups of problems, encoded.
     Problems,
-    /// Asks for [`Event::Times`].
+    /// Answers with where the time went, encoded.
     Times,
+}
+
+/// What the empty page offers.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Sample {
+    /// A build that failed.
+    Failure,
+    /// The good build before it.
+    Baseline,
+    /// The logs of a rebuild.
+    Batch,
+}
+
+/// What is to be found out about each log of a batch.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Task {
+    /// Its outcome and cause.
+    Digest,
+    /// How many hits it has.
+    Count(Query),
+}
+
+/// A batch as text.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum BatchText {
+    /// A report.
+    Markdown,
+    /// A row for each build.
+    Csv,
+    /// A link to the table, or to the group with this id.
+    Link(Option<String>, Addresses),
+}
+
+/// Where others can see what is open.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Addresses {
+    /// A viewer.
+    pub viewer: Option<String>,
+    /// This page, if it holds the open log.
+    pub holder: Option<String>,
 }
 
 /// What to open, and how.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Opening {
-    /// One for each Blob or stream beside the message. With none, the sample is opened.
+    /// One for each Blob or stream beside the message.
     pub sources: Vec<Source>,
+    /// What to call the sources together, if their own names do not say.
+    pub name: Option<String>,
     /// How to read it.
     pub options: Options,
     /// Where to start.
-    pub fragment: String,
+    pub link: Link,
+    /// If the link was left in the address bar by a log that is gone, that log's fingerprint. It holds for no other.
+    pub link_is_for: Option<u32>,
+    /// How the reader comes to it.
+    pub arrival: Arrival,
     /// What the gutter shows.
     pub gutter: Gutter,
     /// Users' formats; of two with one name, the first counts.
     pub formats: Vec<FormatFile>,
-    /// Whether the log that it replaces is kept for [`Request::Return`].
+    /// Whether the log that it replaces is kept for [`Request::Undo`].
     pub keeps_previous: bool,
 }
 
@@ -103,10 +160,8 @@ pub struct Sharing {
     pub purpose: Purpose,
     /// Whether secrets are masked.
     pub is_masked: bool,
-    /// The address of a viewer that others can open.
-    pub viewer: Option<String>,
-    /// The address of this page, if it holds the open log and others can open it.
-    pub holder: Option<String>,
+    /// Where a link can lead.
+    pub addresses: Addresses,
 }
 
 /// Why a draft is made.
@@ -146,8 +201,12 @@ pub struct Source {
     pub size: Option<u64>,
     /// Where it was loaded from.
     pub url: Option<String>,
-    /// What is known to be missing from it.
+    /// What the address bar calls it, if it is to name it.
+    pub parameter: Option<String>,
+    /// What is known to be missing from it, or from the files that came with it.
     pub notices: Vec<String>,
+    /// What is known to be missing from this log of an exported batch.
+    pub own_notices: Vec<String>,
     /// Whether it has been unpacked and decoded already, whatever it looks like.
     pub is_text: bool,
     /// How many values were masked before it got here.
@@ -161,18 +220,14 @@ pub enum Event {
     Progress(Option<Progress>),
     /// What is open has changed.
     Document(Option<Box<Document>>),
+    /// The logs that were opened together, if there are several.
+    Batch(Option<Box<Batch>>),
     /// New rows. The epoch grows with each jump.
     Frame(u32, Box<Frame>),
-    /// The mark, search or filter has changed.
-    Place(Place),
+    /// Where the reader is has changed.
+    Place(Box<Place>),
     /// The sample, for the page to lay out once without showing it.
     Rehearsal(Box<Document>, Box<Frame>),
-    /// The failed tests.
-    Tests(TestList),
-    /// The groups of problems.
-    Problems(Vec<Group>),
-    /// Where the time went.
-    Times(Times),
     /// The comparison with the baseline, if there is one.
     Contrast(Option<Box<Contrast>>),
     /// The phase with this id, side by side.
@@ -228,13 +283,37 @@ pub struct Document {
     pub options: Options,
     /// What the reader should know about that.
     pub notices: Vec<Notice>,
-    /// All files that came with it, failed logs first; empty if it came alone.
-    pub files: Vec<Listing>,
     /// The names of the users' formats that it was read with.
     pub formats: Vec<String>,
-    /// Its name among those.
+    /// Its name in its batch, if it came with others.
     pub file: Option<String>,
     /// Whether it has been read to its end.
+    pub is_complete: bool,
+}
+
+/// The logs that were opened together, as far as they have been read.
+#[derive(Serialize, Deserialize)]
+pub struct Batch {
+    /// What to call them.
+    pub name: String,
+    /// Their builds, by cause.
+    pub triage: Triage,
+    /// The search of all logs, if there is one.
+    pub matches: Option<Matches>,
+    /// Whether none of them is open yet, so that their table covers what is.
+    pub is_opening: bool,
+}
+
+/// How far a search of all logs has got.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Matches {
+    /// What is searched for.
+    pub query: Query,
+    /// The logs that have hits, with how many.
+    pub counts: Vec<(String, u64)>,
+    /// The logs that could not be read again.
+    pub missed: u32,
+    /// Whether all have been searched.
     pub is_complete: bool,
 }
 
@@ -255,19 +334,49 @@ pub enum Notice {
     Link(String),
 }
 
-/// Where the reader is.
+/// Where the reader is. The worker owns it, and the page's address is its written form.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Place {
-    /// As a link's fragment.
-    pub fragment: String,
-    /// The search.
-    pub query: Query,
-    /// The filter.
-    pub filter: Filter,
-    /// Whether the comparison shows in place of the log.
-    pub is_comparison: bool,
-    /// Whether a link or a new log led here, and not the reader's own action.
-    pub is_restored: bool,
+    /// The [`Source::parameter`] of the log.
+    pub log: Option<String>,
+    /// That of the baseline.
+    pub baseline: Option<String>,
+    /// The place in them.
+    pub link: Link,
+    /// Which log it is, for what no address can name.
+    pub step: Step,
+    /// How the reader came here.
+    pub arrival: Arrival,
+}
+
+/// Which log a step of the history shows.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// Its [`Document::origin`].
+    pub origin: u32,
+    /// Its [`Document::serial`].
+    pub serial: u32,
+    /// Its fingerprint, which outlasts a reload.
+    pub fingerprint: u32,
+}
+
+/// How the reader came to a place.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Arrival {
+    /// By a link, which stays in the address bar as it was written.
+    #[default]
+    Linked,
+    /// By a change that is no jump, such as typing a search.
+    Adjusted,
+    /// By a jump, which Back undoes.
+    Jumped,
+}
+
+impl Arrival {
+    /// For the last part of a journey whose jump has been told.
+    pub fn without_jump(self) -> Self {
+        if self == Self::Jumped { Self::Adjusted } else { self }
+    }
 }
 
 /// Writes a message. The format names no fields, which keeps the modules small; so no field may be skipped,

@@ -14,6 +14,7 @@ use crate::compare::Change;
 use crate::formats::user::UserFormat;
 use crate::report::query::Filter;
 use crate::secrets::Masker;
+pub use address::grants_access;
 pub use excerpt::{Excerpt, Head};
 use fit::Wanted;
 pub use formats::{FormatOrigin, unpack_formats};
@@ -23,7 +24,7 @@ use section::Section;
 use serde::{Deserialize, Serialize};
 
 use crate::build::Build;
-use crate::report::link::Link;
+use crate::report::link::{Link, Screen};
 
 /// Fits in mail, chat and issue trackers everywhere.
 pub const SAFE_LINK_CHARS: usize = 2000;
@@ -32,7 +33,7 @@ const MAX_CHANGES: usize = 8;
 /// What to share.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Target {
-    /// What is marked; else the cause; else the end of the log.
+    /// The current search hit; else what is marked; else the cause; else the end of the log.
     Current,
     /// The cause.
     Cause,
@@ -98,8 +99,10 @@ pub fn draft(
         lines: section.lines,
         phase: section.is_phase.then(|| build.outline.phases.all[section.phase].id.clone()),
         file: at.file.clone(),
-        is_comparison: target == Target::Comparison,
+        screen: if target == Target::Comparison { Screen::Comparison } else { Screen::Log },
+        hit: place.hit.filter(|_| target == Target::Current),
         formats: None,
+        excerpt: None,
         ..place
     };
     leave_out_secrets(&mut link, build, &mut gate);
@@ -115,12 +118,12 @@ pub fn draft(
         masked: 0,
         report: String::new(),
     };
-    if let Some(page) = open.page_with_log(link.is_comparison) {
+    if let Some(page) = open.page_with_log(link.screen == Screen::Comparison && link.against.is_none()) {
         link.formats = open.formats_to_carry(&mut gate);
         draft.link = Some(format!("{page}#{link}"));
     } else if let Some(viewer) = &open.viewer {
         // An excerpt carries the list of changes, not the baseline.
-        link.is_comparison = false;
+        (link.screen, link.against) = (Screen::Log, None);
         let wanted = Wanted { build, section: &section, name: &at.name, changes };
         let carried = wanted.fit(&format!("{viewer}#{link}&x="), &mut gate);
         draft.link = Some(carried.link);
@@ -132,6 +135,17 @@ pub fn draft(
     gate.take_count();
     let report = Report { build, section: &section, name: &at.name, changes, link: draft.link.as_deref() };
     Draft { report: report.write(&mut gate), masked: draft.masked.max(gate.take_count()), ..draft }
+}
+
+/// A link to the table of the batch that `build` is in, or to one of its groups, if others can load the batch.
+pub fn link_to_batch(build: &Build, group: Option<String>, at: &Whereabouts, masker: &mut Masker) -> Option<String> {
+    let open = at.without_grants(build);
+    let formats = open.formats_to_carry(&mut Gate(Some(masker)));
+    Some(format!(
+        "{}#{}",
+        open.page_with_log(false)?,
+        Link { screen: Screen::Batch(group), formats, ..Link::default() }
+    ))
 }
 
 /// The report of the whole build, without a link. `masker` has learnt the log; without one, secrets are left in.

@@ -32,8 +32,9 @@ impl Section {
     pub fn new(build: &Build, target: Target, marked: &Link) -> Self {
         let outline = &build.outline;
         let phases = &outline.phases;
-        let marked_phase = marked.phase.as_deref().and_then(|id| phases.find(id));
-        match (target, marked_phase, marked.lines) {
+        let hit = marked.hit.map(|(line, _)| (line, line));
+        let marked_phase = marked.phase.as_deref().filter(|_| hit.is_none()).and_then(|id| phases.find(id));
+        match (target, marked_phase, hit.or(marked.lines)) {
             (Target::Phase(phase), ..) if (1..phases.all.len()).contains(&(phase as usize)) => {
                 Self::of_phase(outline, phase as usize)
             }

@@ -4,14 +4,23 @@ use buildfold_core::report::share::Target;
 use buildfold_core::report::wording::{SUSPECTS_SHOWN, counted, grouped};
 use buildfold_core::view::Action;
 use buildfold_core::{Cause, Quote, Reason};
-use buildfold_www::protocol::Purpose;
+use buildfold_www::protocol::{Document, Purpose};
 use yew::prelude::*;
 
 use crate::parts::button;
-use crate::state::{Message, Send, State, acting, on, sharing};
+use crate::shared::Shared;
+use crate::state::{Send, acting, sharing};
 
-pub fn view(state: &State, send: &Send) -> Html {
-    let Some(document) = &state.document else { return Html::default() };
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub document: Shared<Document>,
+    pub send: Send,
+}
+
+#[function_component]
+pub fn CauseBar(Props { document, send }: &Props) -> Html {
+    let is_explained = use_state(|| false);
+    let toggled = is_explained.clone();
     let (summary, Some(cause)) = (&document.summary, &document.summary.cause) else { return Html::default() };
     let (label, place) = (summary.cause_heading(), cause.place(&document.cause_path));
     let independent = summary.others.iter().filter(|other| other.reason == Reason::Independent).count() as u32;
@@ -24,20 +33,20 @@ pub fn view(state: &State, send: &Send) -> Html {
         None => (place, "Why?".into()),
     };
     html! {
-        <section class="cause" aria-label="Cause" key={document.serial}>
+        <section class="cause" aria-label="Cause">
             <div class="gist">
                 <strong class="error">{ label }</strong>
                 <button type="button" class="message" title="Go to the cause (c)" onclick={acting(send, Action::GoToCause)}>
                     <span>{ &cause.headline }</span>
                 </button>
                 <span class="place" title={document.cause_path.join(" › ")}>{ place }</span>
-                <button type="button" aria-pressed={state.is_explained.to_string()} onclick={on(send, || Message::Explain)}>
+                <button type="button" aria-pressed={is_explained.to_string()} onclick={move |_| toggled.set(!*toggled)}>
                     { why }
                 </button>
                 <span class="wide">{ button("Copy for a bug report", "", sharing(send, Target::Cause, Purpose::QuickReport)) }</span>
                 <span class="wide">{ button("Preview", "", sharing(send, Target::Cause, Purpose::Report)) }</span>
             </div>
-            if state.is_explained {
+            if *is_explained {
                 { explanation(cause, &summary.others, send) }
             } else if cause.is_guess() && !summary.others.is_empty() {
                 { suspects(&summary.others, send) }

@@ -16,7 +16,7 @@ use crate::state::{Message, Send, State, acting, on, telling};
 const FIRST_ROWS: usize = 12;
 
 pub fn view(state: &State, send: &Send) -> Html {
-    let Some(contrast) = state.contrast.as_ref().filter(|_| state.is_comparing) else { return Html::default() };
+    let Some(contrast) = state.contrast.as_ref() else { return Html::default() };
     let found = &contrast.comparison;
     let unchanged = |is_empty: bool, text: &'static str| is_empty.then(|| html! { <p class="dim">{ text }</p> });
     let subsection = |title: &'static str, list: &[Change]| {

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::formats::Remembered;
 use crate::keys::BINDINGS;
 use crate::parts::{button, icon, icon_button};
-use crate::state::{Dialog, Message, Send, State, maybe, on};
+use crate::state::{Dialog, Message, Pick, Send, State, maybe, on};
 use buildfold_core::report::wording::sentence;
 
 pub fn view(state: &State, send: &Send) -> Html {
@@ -83,7 +83,7 @@ fn formats(state: &State, send: &Send) -> Html {
                 { for given.map(|name| html! { <li><span><strong>{ name }</strong>{ " " }<span class="dim">{ "came with this page or link" }</span></span></li> }) }
             </ul>
             { for state.format_faults.iter().map(|fault| html! { <p class="error">{ sentence(fault) }</p> }) }
-            { button("Add a format…", "primary", on(send, || Message::PickFile(false))) }
+            { button("Add a format…", "primary", on(send, || Message::PickFile(Pick::Logs))) }
         </div>
     }
 }

@@ -53,10 +53,13 @@ impl Remembered {
 /// Parts what was dropped or picked into the formats, and the rest if there is any.
 pub fn split(source: JsValue) -> (Vec<File>, Option<JsValue>) {
     let Some(files) = source.dyn_ref::<Array>() else { return (Vec::new(), Some(source)) };
-    let is_format =
-        |file: &JsValue| file.dyn_ref::<File>().is_some_and(|file| file.name().to_ascii_lowercase().ends_with(".toml"));
+    // One that lies in a folder was not chosen by the reader.
+    let is_format = |file: &JsValue| {
+        let name = source::name(file).to_ascii_lowercase();
+        file.is_instance_of::<File>() && name.ends_with(".toml") && !name.contains('/')
+    };
     let (formats, logs): (Vec<_>, Vec<_>) = files.iter().partition(is_format);
-    let logs = (!logs.is_empty()).then(|| logs.iter().collect::<Array>().into());
+    let logs = (!logs.is_empty() || formats.is_empty()).then(|| logs.iter().collect::<Array>().into());
     (formats.into_iter().map(JsCast::unchecked_into).collect(), logs)
 }
 

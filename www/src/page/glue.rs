@@ -2,7 +2,7 @@
 
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
-use web_sys::{Document, Node, Window};
+use web_sys::{DataTransfer, Document, Node, Window};
 
 #[wasm_bindgen(js_namespace = glue)]
 extern "C" {
@@ -12,6 +12,10 @@ extern "C" {
     /// The node and offset at which the selection starts, then those at which it ends; empty if there is none.
     #[wasm_bindgen(js_name = selectionEnds)]
     pub fn selection_ends(root: &Node) -> Vec<JsValue>;
+
+    /// Resolves to the files that were dropped, with those in any folders.
+    #[wasm_bindgen(js_name = droppedFiles)]
+    pub fn dropped_files(data: &DataTransfer) -> Promise;
 
     /// The address of the site that the script came from, if there is one.
     pub fn site() -> Option<String>;
@@ -41,4 +45,9 @@ pub fn window() -> Window {
 
 pub fn document() -> Document {
     window().document().expect("a window has a document")
+}
+
+/// The page around this one, if this is a frame.
+pub fn parent() -> Option<Window> {
+    window().parent().ok()?.filter(|parent| *parent != window())
 }

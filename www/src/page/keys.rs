@@ -1,7 +1,7 @@
 //! The keyboard. This one table serves the keys and their help.
 
 use buildfold_core::report::share::Target;
-use buildfold_core::view::{Action, Extent, Filter, Stop};
+use buildfold_core::view::{Action, Filter, Stop};
 use buildfold_www::protocol::Purpose;
 use web_sys::{Element, KeyboardEvent};
 
@@ -21,16 +21,18 @@ pub const BINDINGS: &[Binding] = &[
     ("W", "Previous warning", |_| Message::Act(Action::Previous(Stop::Warning))),
     ("p", "Next phase", |_| Message::Act(Action::Next(Stop::Phase))),
     ("P", "Previous phase", |_| Message::Act(Action::Previous(Stop::Phase))),
-    ("f", "Fold or unfold this phase", |_| Message::Act(Action::ToggleCurrent)),
+    ("f", "Fold or unfold this phase", |state| Message::Act(Action::Toggle(state.frame.current_phase()))),
     ("-", "Fold all", |_| Message::Act(Action::FoldAll)),
     ("+", "Unfold all", |_| Message::Act(Action::UnfoldAll)),
     ("g", "Go to a line, or mark a range", |_| Message::ShowDialog(Some(Dialog::GoToLine))),
-    ("y", "Copy the marked lines, or this phase", |state| {
-        Message::Copy(state.frame.mark.map_or(Extent::Phase(state.current_phase), Extent::lines))
-    }),
+    ("y", "Copy the selection, the marked lines, or this phase", |_| Message::CopyChosen),
     ("s", "Share what is marked, or the cause", |_| Message::Share(Target::Current, Purpose::Link, true)),
     ("o", "Problems only", |state| {
-        Message::Act(Action::Filter(if state.filter == Filter::Problems { Filter::None } else { Filter::Problems }))
+        Message::Act(Action::Filter(if state.place.link.filter == Filter::Problems {
+            Filter::None
+        } else {
+            Filter::Problems
+        }))
     }),
     ("r", "Wrap long lines", |state| Message::Set(Settings { wrap: !state.settings.wrap, ..state.settings })),
     ("Escape", "Take the mark away", |_| Message::Act(Action::Unmark)),
@@ -46,15 +48,16 @@ pub fn message(event: &KeyboardEvent, state: &State) -> Option<Message> {
     match &*key {
         "f" if has_command => Some(Message::FocusSearch),
         _ if is_in_field(event) => None,
-        "a" if has_command => Some(Message::Act(Action::Mark(1, state.frame.line_count))),
+        _ if state.table().is_some() && !matches!(&*key, "/" | "?" | "z") => None,
+        "a" if has_command => Some(Message::MarkAll),
         "z" if has_command => state.replaced.as_ref().map(|_| Message::Undo),
         _ if has_command => None,
         _ => BINDINGS.iter().find(|(bound, ..)| *bound == key).map(|(.., message)| message(state)),
     }
 }
 
-/// Whether an event is meant for a form field, even one inside a shadow root.
+/// Whether an event is meant for a field that takes text, even one inside a shadow root.
 pub fn is_in_field(event: &web_sys::Event) -> bool {
     let target = wasm_bindgen::JsCast::dyn_into::<Element>(event.composed_path().get(0));
-    target.is_ok_and(|target| matches!(&*target.tag_name(), "INPUT" | "SELECT" | "TEXTAREA"))
+    target.is_ok_and(|target| matches!(&*target.tag_name(), "INPUT" | "TEXTAREA"))
 }

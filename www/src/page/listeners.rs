@@ -1,14 +1,14 @@
 //! Drops, pastes, keys and the address bar. A viewer hears them on the whole page only if it has the `page` attribute.
 
+use buildfold_core::report::link::Link;
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
     ClipboardEvent, DataTransfer, DragEvent, Element, Event, EventTarget, HtmlElement, KeyboardEvent, MessageEvent,
-    Window,
 };
 
-use crate::state::{Message, Send};
-use crate::{address, glue, keys, source};
+use crate::state::{Message, Pick, Send};
+use crate::{glue, keys, source};
 
 /// They listen until they are dropped. `on_key` says what a key asks for, if it is the viewer's to take.
 pub fn listen(
@@ -25,11 +25,10 @@ pub fn listen(
             event.unchecked_ref::<DragEvent>().related_target().is_none().then_some(Message::DraggedOver(false))
         }),
         listener("drop", |event| {
-            let source =
-                source_in(&event.unchecked_ref::<DragEvent>().data_transfer().filter(|_| carries_files(event))?)?;
+            let data = event.unchecked_ref::<DragEvent>().data_transfer().filter(|_| carries_files(event))?;
             let target = event.composed_path().get(0).dyn_into::<Element>();
             let is_baseline = target.is_ok_and(|target| target.matches(".baseline") == Ok(true));
-            Some(if is_baseline { Message::Baseline(source) } else { Message::Replace(source) })
+            Some(Message::Dropped(glue::dropped_files(&data), if is_baseline { Pick::Baseline } else { Pick::Logs }))
         }),
         listener("paste", |event| {
             let data =
@@ -40,7 +39,6 @@ pub fn listen(
     ];
     if is_page {
         listeners.push(listener("popstate", |_| Some(Message::Stepped)));
-        listeners.push(listener("hashchange", |_| Some(Message::Follow(address::fragment(), None))));
         listeners.push(listener("message", |event| from_parent(event.unchecked_ref())));
     }
     listeners
@@ -66,21 +64,18 @@ fn listen_to(
 /// Tells the page around a frame that it can send a log.
 pub fn greet_parent() -> Option<()> {
     let greeting = js_sys::JSON::parse(r#"{"type": "buildfold:ready"}"#).ok()?;
-    parent()?.post_message(&greeting, "*").ok()
-}
-
-fn parent() -> Option<Window> {
-    glue::window().parent().ok()?.filter(|parent| *parent != glue::window())
+    glue::parent()?.post_message(&greeting, "*").ok()
 }
 
 /// `{type: "buildfold:open", log, goto}`, from the page around this frame and from no other.
 fn from_parent(event: &MessageEvent) -> Option<Message> {
     let field =
         |name: &str| js_sys::Reflect::get(&event.data(), &name.into()).ok().filter(|value| !value.is_undefined());
-    let is_meant = JsValue::from(event.source()) == JsValue::from(parent()?) && field("type")? == "buildfold:open";
+    let is_meant =
+        JsValue::from(event.source()) == JsValue::from(glue::parent()?) && field("type")? == "buildfold:open";
     is_meant.then_some(Message::Open(
         field("log")?,
-        field("goto").and_then(|fragment| fragment.as_string()).unwrap_or_default(),
+        Link::parse(&field("goto").and_then(|fragment| fragment.as_string()).unwrap_or_default()),
         None,
     ))
 }

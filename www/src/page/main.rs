@@ -2,6 +2,7 @@
 
 mod address;
 mod app;
+mod batch;
 mod cause;
 mod client;
 mod compare;
@@ -11,18 +12,22 @@ mod glue;
 mod held;
 mod keys;
 mod listeners;
+mod menu;
 mod notices;
 mod pane;
 mod panels;
 mod parts;
+mod search;
 mod settings;
 mod share;
+mod shared;
 mod source;
 mod state;
 mod toolbar;
 mod welcome;
 
 use app::App;
+use buildfold_core::report::link::Link;
 use buildfold_core::view::Query;
 use buildfold_www::protocol::Refusal;
 use futures_channel::oneshot;
@@ -47,9 +52,7 @@ impl Viewer {
     }
 
     pub fn open(&self, source: JsValue) -> Promise {
-        // `undefined` would stand for the sample.
-        let source = if source.is_undefined() { JsValue::NULL } else { source };
-        self.ask(|reply| Message::Open(source, String::new(), reply))
+        self.ask(|reply| Message::Open(source, Link::default(), reply))
     }
 
     pub fn find(&self, text: String, is_regex: bool, is_case_sensitive: bool) -> Promise {
@@ -57,7 +60,7 @@ impl Viewer {
     }
 
     pub fn goto(&self, fragment: String) -> Promise {
-        self.ask(|reply| Message::Follow(fragment, reply))
+        self.ask(|reply| Message::Follow(Link::parse(&fragment), reply))
     }
 
     #[wasm_bindgen(js_name = attributeChanged)]

@@ -1,7 +1,7 @@
 //! The bars below the header: progress, what went wrong, and how the log was read.
 
 use buildfold_core::Options;
-use buildfold_core::report::link::Link;
+use buildfold_core::batch::Triage;
 use buildfold_core::report::wording::{counted, masked, sentence, size};
 use buildfold_core::view::split_at_addresses;
 use buildfold_www::protocol::{Document, Notice, Progress, Request};
@@ -29,11 +29,12 @@ const ENCODINGS: [(&str, &str); 12] = [
 pub fn view(state: &State, send: &Send) -> Html {
     html! {
         <div class="notices">
-            { state.progress.as_ref().map(|progress| loading(progress, send)) }
+            { state.table().filter(|batch| batch.is_opening).map(|batch| surveying(&batch.triage, send)) }
+            { state.progress.as_ref().filter(|_| state.table().is_none()).map(|progress| loading(progress, send)) }
             { state.failure.as_ref().map(|failure| refusal(failure, send)) }
             { state.replaced.as_ref().map(|name| undo(name, send)) }
             { for state.format_faults.iter().map(|fault| html! { <div class="notice lacking" role="alert">{ sentence(fault) }</div> }) }
-            { state.document.as_ref().map(|document| reading(document, send)) }
+            { state.document.as_ref().filter(|_| state.table().is_none()).map(|document| reading(document, send)) }
         </div>
     }
 }
@@ -76,6 +77,17 @@ fn loading(progress: &Progress, send: &Send) -> Html {
     }
 }
 
+fn surveying(triage: &Triage, send: &Send) -> Html {
+    let read = triage.jobs.len() + triage.unread.len();
+    html! {
+        <div class="loading" role="status">
+            <span>{ format!("Reading {}", counted(triage.pending as u64, "more file")) }</span>
+            <progress aria-label="Read so far" max={(read + triage.pending).to_string()} value={read.to_string()} />
+            { button("Cancel", "", on(send, || Message::Cancel)) }
+        </div>
+    }
+}
+
 fn refusal(failure: &Failure, send: &Send) -> Html {
     html! {
         <div class="notice failure" role="alert">
@@ -91,9 +103,7 @@ fn refusal(failure: &Failure, send: &Send) -> Html {
 }
 
 fn reading(document: &Document, send: &Send) -> Html {
-    let (options, fragment) =
-        (document.options.clone(), Link { file: document.file.clone(), ..Link::default() }.to_string());
-    let reopen = send.reform(move |options| Message::Reopen(options, fragment.clone()));
+    let (options, reopen) = (&document.options, send.reform(Message::Reopen));
     let as_it_came = |label: &'static str, as_it_came: bool| {
         let options = Options { as_it_came, ..options.clone() };
         button(label, "link", reopen.reform(move |_| options.clone()))

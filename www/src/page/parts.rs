@@ -38,6 +38,7 @@ pub mod icon {
     pub const DOWNLOAD: &str = "M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10";
     pub const FOLD: &str = "M4.5 2.5L8 6l3.5-3.5M4.5 13.5L8 10l3.5 3.5";
     pub const UNFOLD: &str = "M4.5 6L8 2.5 11.5 6M4.5 10L8 13.5l3.5-3.5";
+    pub const COMPARE: &str = "M3 5.5h10M10.5 3L13 5.5 10.5 8M13 10.5H3M5.5 8L3 10.5 5.5 13";
     pub const LIST: &str = "M4 4.5h5M7 8h5M7 11.5h5";
     pub const LINK: &str = "M6 10l4-4M7 4.5l1-1a3 3 0 014.5 4.5l-1 1M9 11.5l-1 1A3 3 0 013.5 8l1-1";
 }

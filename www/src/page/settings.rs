@@ -32,9 +32,12 @@ impl Settings {
         Self { theme: Theme::named(&theme), wrap: field("wrap").is_truthy(), time: Gutter::from_key(&time) }
     }
 
-    /// Returns whether they will be remembered.
-    pub fn save(&self) -> bool {
-        let (theme, wrap, time) = (self.theme.name(), self.wrap, self.time.key());
+    /// Stores what differs from `before`, as another tab may have changed the rest. Returns whether it could.
+    pub fn save_changes(self, before: Self) -> bool {
+        let stored = Self::load();
+        let theme = if self.theme == before.theme { stored.theme } else { self.theme }.name();
+        let wrap = if self.wrap == before.wrap { stored.wrap } else { self.wrap };
+        let time = if self.time == before.time { stored.time } else { self.time }.key();
         let json = format!(r#"{{"theme":"{theme}","wrap":{wrap},"time":"{time}"}}"#);
         glue::window().local_storage().ok().flatten().is_some_and(|storage| storage.set_item(KEY, &json).is_ok())
     }

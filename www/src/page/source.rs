@@ -5,7 +5,8 @@ use buildfold_www::text_blob;
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
-    AbortSignal, Blob, File, FileList, ReadableStream, ReferrerPolicy, RequestCredentials, RequestInit, Response, Url,
+    AbortSignal, Blob, File, FileList, ReadableStream, ReferrerPolicy, RequestCredentials, RequestInit, RequestMode,
+    Response, Url,
 };
 
 use crate::glue;
@@ -40,12 +41,22 @@ pub fn name(source: &JsValue) -> String {
         // A blob's address has no name in it, unless one was put after its `#`.
         _ => js_sys::decode_uri_component(url.hash().get(1..)?).ok().map(Into::into),
     });
-    first.map(|file| file.name()).or(in_address).unwrap_or_else(|| "the log".into())
+    first.map(|file| path(&file)).or(in_address).unwrap_or_else(|| "the log".into())
+}
+
+/// A file's name, after its folders if one of them was picked.
+fn path(file: &File) -> String {
+    let path = js_sys::Reflect::get(file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
+    path.filter(|path| !path.is_empty()).unwrap_or_else(|| file.name())
 }
 
 pub async fn resolve(source: &JsValue, signal: &AbortSignal) -> Result<Sources, Failure> {
     if source.is_instance_of::<FileList>() || Array::is_array(source) {
-        return Array::from(source).iter().map(|file| local(&file)).collect();
+        let files = Array::from(source);
+        if files.length() == 0 {
+            return Err(Failure { message: "there are no files in it".into(), download: None });
+        }
+        return files.iter().map(|file| local(&file)).collect();
     }
     let response = match source.dyn_ref::<Url>() {
         Some(url) => fetch(url, signal).await?,
@@ -101,19 +112,30 @@ pub async fn fetch(url: &Url, signal: &AbortSignal) -> Result<Response, Failure>
     request.set_credentials(RequestCredentials::SameOrigin);
     request.set_referrer_policy(ReferrerPolicy::NoReferrer);
     request.set_signal(Some(signal));
+    match glue::window().fetch_with_str_and_init(&url.href(), &request).await {
+        Ok(response) => Ok(response.unchecked_into()),
+        Err(_) => Err(Failure { message: why_not(url, request).await.into(), download: is_web.then(|| url.href()) }),
+    }
+}
+
+/// A browser does not say why a request failed.
+async fn why_not(url: &Url, request: RequestInit) -> &'static str {
     let location = glue::window().location();
-    glue::window().fetch_with_str_and_init(&url.href(), &request).await.map(JsCast::unchecked_into).map_err(|_| {
-        let message = if !url.username().is_empty() {
-            "a browser does not fetch an address with a user name or password in it"
-        } else if url.protocol() == "http:" && location.protocol().is_ok_and(|own| own == "https:") {
-            "a page served over https may not fetch from http"
-        } else if location.origin().is_ok_and(|own| own == url.origin()) {
-            "the server could not be reached"
-        } else {
-            "its server could not be reached or, more likely, does not let other sites read it (CORS)"
-        };
-        Failure { message: message.into(), download: is_web.then(|| url.href()) }
-    })
+    if !url.username().is_empty() {
+        return "a browser does not fetch an address with a user name or password in it";
+    }
+    if url.protocol() == "http:" && location.protocol().is_ok_and(|own| own == "https:") {
+        return "a page served over https may not fetch from http";
+    }
+    // Such a request gets no answer that can be read, but it fails only if there is none.
+    request.set_method("HEAD");
+    request.set_mode(RequestMode::NoCors);
+    let is_other_site = location.origin().is_ok_and(|own| own != url.origin());
+    if is_other_site && glue::window().fetch_with_str_and_init(&url.href(), &request).await.is_ok() {
+        "its server does not let other sites read it (CORS)"
+    } else {
+        "the server could not be reached"
+    }
 }
 
 /// Reads an address as a link on this page would.

@@ -4,22 +4,30 @@ use std::rc::Rc;
 
 use buildfold_core::Options;
 use buildfold_core::compare::Beside;
+use buildfold_core::report::link::{Link, Screen};
 use buildfold_core::report::share::{Draft, Target};
-use buildfold_core::view::{Action, Extent, Filter, Frame, Group, Query, TestList, Times};
-use buildfold_www::protocol::{Contrast, Document, Event, Progress, Purpose, Request, Sharing};
+use buildfold_core::view::{Action, Extent, Frame, Query};
+use buildfold_www::protocol::{
+    Batch, BatchText, Contrast, Document, Event, Place, Progress, Purpose, Request, Sample, Sharing,
+};
 use futures_channel::oneshot;
+use js_sys::Promise;
 use wasm_bindgen::JsValue;
 use yew::Callback;
 
 use crate::client::Answer;
 use crate::formats::Remembered;
 use crate::settings::{Settings, Theme};
+use crate::shared::Shared;
 use crate::source::Failure;
 
 #[derive(Default)]
 pub struct State {
-    pub document: Option<Rc<Document>>,
-    pub frame: Rc<Frame>,
+    pub document: Option<Shared<Document>>,
+    /// As the worker last told it; the page never changes it.
+    pub place: Shared<Place>,
+    pub batch: Option<Shared<Batch>>,
+    pub frame: Shared<Frame>,
     pub epoch: u32,
     pub progress: Option<Progress>,
     /// Why the last thing that was asked for did not work.
@@ -34,39 +42,29 @@ pub struct State {
     pub format_faults: Vec<String>,
     /// The theme that the embedding page asks for.
     pub host_theme: Theme,
-    pub query: Query,
-    /// Why the query is no valid regex.
-    pub query_fault: Option<String>,
-    pub filter: Filter,
-    pub tab: Tab,
-    pub tests: Option<Rc<TestList>>,
-    /// How often the reader has asked for more of them.
-    pub test_extensions: u32,
-    pub problems: Option<Rc<Vec<Group>>>,
-    pub times: Option<Rc<Times>>,
-    pub contrast: Option<Rc<Contrast>>,
-    /// Whether the comparison shows in place of the log.
-    pub is_comparing: bool,
+    pub contrast: Option<Shared<Contrast>>,
     /// The phase that is shown side by side, by its id.
     pub beside: Option<(String, Rc<Vec<Beside>>)>,
     pub dialog: Option<Dialog>,
-    /// Whether the reasons for the cause show.
-    pub is_explained: bool,
     pub is_dragged_over: bool,
     /// On a narrow screen, whether the side panel covers the log.
     pub is_panel_open: bool,
-    /// The phase at the top of the log pane.
-    pub current_phase: u32,
 }
 
+impl State {
+    /// The batch, if its table fills the page.
+    pub fn table(&self) -> Option<&Shared<Batch>> {
+        self.batch.as_ref().filter(|batch| batch.is_opening || matches!(self.place.link.screen, Screen::Batch(_)))
+    }
+}
+
+/// What the reader is asked for.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Tab {
+pub enum Pick {
     #[default]
-    Phases,
-    Tests,
-    Problems,
-    Time,
     Logs,
+    Folder,
+    Baseline,
 }
 
 #[derive(Clone, PartialEq)]
@@ -83,24 +81,27 @@ pub type Send = Callback<Message>;
 pub enum Message {
     Events(Vec<Event>),
     Fault(String),
-    /// Opens a script's source at a fragment.
-    Open(JsValue, String, Reply),
-    /// Opens what the reader dropped or picked, in a way that can be undone; `undefined` is the sample.
+    /// Opens a script's source at a place.
+    Open(JsValue, Link, Reply),
+    /// Opens what the reader dropped or picked, in a way that can be undone.
     Replace(JsValue),
     Paste(JsValue),
+    /// Files were dropped, and this resolves to them.
+    Dropped(Promise, Pick),
+    Try(Sample),
     /// Brings back the log that was last replaced.
     Undo,
     DismissUndo,
     /// The reader went back or forward in the history.
     Stepped,
-    /// A log that was kept is open again, with this summary, or is not.
-    Returned(Option<JsValue>),
+    /// The worker has gone to a place: in another log if there is a summary.
+    Arrived(Answer),
     /// Formats have been checked. The logs that came with them are still to be opened.
     FormatsChecked(Vec<Result<Remembered, String>>, Option<JsValue>),
     /// Forgets the format with this name.
     ForgetFormat(String),
-    /// Opens the same source again, with these options, at a fragment.
-    Reopen(Options, String),
+    /// Opens the same source again, with these options.
+    Reopen(Options),
     Opened(u32, Result<JsValue, Option<Failure>>, Reply),
     /// Compares the open log with a source.
     Baseline(JsValue),
@@ -108,32 +109,36 @@ pub enum Message {
     Tell(Request),
     Share(Target, Purpose, bool),
     CopyText(String),
-    /// Asks for a log, or for a baseline.
-    PickFile(bool),
+    PickFile(Pick),
     Cancel,
     Act(Action),
     Search(Query, Reply),
-    SearchFailed(Query, String),
+    SearchBatch(Query, Reply),
+    /// Copies or saves the batch's table, as Markdown or as CSV.
+    ShareBatch(BatchText),
+    /// Copies a link to the table, or to the group with this id.
+    LinkToBatch(Option<String>),
     FocusSearch,
-    Follow(String, Reply),
+    /// Goes where a script says.
+    Follow(Link, Reply),
+    /// Goes to a place that the reader chose.
+    Visit(Link),
     Scrolled {
         epoch: u32,
         top_row: u32,
         rows: u32,
         by_reader: bool,
     },
-    /// Another phase has come to the top of the log pane.
-    Entered(u32),
     TreeScrolled(u32),
     Copy(Extent),
+    /// Copies the selection, or else the marked lines, or else the current phase.
+    CopyChosen,
+    MarkAll,
     Download(Option<(Extent, String)>),
     Set(Settings),
     Attribute(String),
-    ShowTab(Tab),
-    ListMoreTests,
     ShowDialog(Option<Dialog>),
     TogglePanel,
-    Explain,
     DraggedOver(bool),
     Fail(Option<Failure>),
     Toast(String),
@@ -174,4 +179,9 @@ pub fn sharing<E: 'static>(send: &Send, target: Target, purpose: Purpose) -> Cal
 /// A handler for any event that passes `request` on to the worker.
 pub fn telling<E: 'static>(send: &Send, request: Request) -> Callback<E> {
     on(send, move || Message::Tell(request.clone()))
+}
+
+/// A handler for any event that goes to `link`.
+pub fn visiting<E: 'static>(send: &Send, link: Link) -> Callback<E> {
+    on(send, move || Message::Visit(link.clone()))
 }

@@ -1,176 +1,130 @@
 //! The header: outcome and package on the left; search, filter and the menu on the right.
 
+use buildfold_core::Outcome;
+use buildfold_core::report::link::Screen;
 use buildfold_core::report::share::Target;
-use buildfold_core::report::wording::{counted, grouped, sentence};
-use buildfold_core::view::{Action, Filter, Gutter, Hits, Query, Row, Stop};
-use buildfold_www::protocol::{Document, Purpose, Request};
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, HtmlInputElement};
+use buildfold_core::view::{Action, Filter, Hits};
+use buildfold_www::protocol::{Batch, BatchText, Document, Place, Purpose, Request};
 use yew::prelude::*;
 
-use crate::parts::{button, choice, icon, icon_button, toggle};
-use crate::settings::{Settings, Theme};
-use crate::state::{Dialog, Message, Send, State, acting, maybe, on, sharing, telling};
+use crate::menu;
+use crate::parts::{button, choice, toggle};
+use crate::search::SearchBox;
+use crate::settings::Settings;
+use crate::shared::Shared;
+use crate::state::{Message, Pick, Send, on, sharing, telling};
 
-pub fn view(state: &State, send: &Send, search_box: &NodeRef) -> Html {
-    let settings = state.settings;
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    /// The batch, if its table fills the page.
+    pub table: Option<Shared<Batch>>,
+    pub document: Option<Shared<Document>>,
+    pub place: Shared<Place>,
+    pub hits: Option<Hits>,
+    /// The id of the current phase.
+    pub phase: Option<String>,
+    pub has_times: bool,
+    pub has_baseline: bool,
+    pub settings: Settings,
+    pub is_panel_open: bool,
+    pub search_box: NodeRef,
+    pub send: Send,
+}
+
+#[function_component]
+pub fn Toolbar(props: &Props) -> Html {
+    let Props { settings, hits, ref send, ref search_box, .. } = *props;
+    let link = &props.place.link;
+    if let Some(batch) = &props.table {
+        return of_batch(batch, props);
+    }
+    let shared = if link.screen == Screen::Comparison { Target::Comparison } else { Target::Current };
     html! {
         <header class="toolbar">
-            <div class="subject">{ state.document.as_deref().map_or(html! { <h1>{ "buildfold" }</h1> }, subject) }</div>
+            <div class="subject">{ props.document.as_deref().map_or(html! { <h1>{ "buildfold" }</h1> }, subject) }</div>
             <div class="tools">
-                if state.document.is_some() {
-                    <span class="narrow">{ toggle("Phases", "Phases, problems and times", state.is_panel_open, on(send, || Message::TogglePanel)) }</span>
-                    { search(state, send, search_box) }
-                    { filter(state, send) }
+                if props.document.is_some() {
+                    <span class="narrow">{ toggle("Phases", "Phases, problems and times", props.is_panel_open, on(send, || Message::TogglePanel)) }</span>
+                    <SearchBox key="log" query={link.query.clone()} {hits} input={search_box} {send} />
+                    { filter(props) }
                     { toggle("Wrap", "Wrap long lines (r)", settings.wrap, on(send, move || Message::Set(Settings { wrap: !settings.wrap, ..settings }))) }
-                    <span class="wide">{ compare(state, send) }</span>
-                    { button("Share", "", sharing(send, if state.is_comparing { Target::Comparison } else { Target::Current }, Purpose::Link)) }
+                    <span class="wide">{ compare(props) }</span>
+                    { button("Share", "", sharing(send, shared, Purpose::Link)) }
                 }
-                { menu(state, send) }
+                { menu::view(settings, props.has_times, props.document.as_ref().map(|_| compare(props)), send) }
             </div>
         </header>
     }
 }
 
-fn compare(state: &State, send: &Send) -> Html {
-    match state.contrast {
-        Some(_) => toggle(
-            "Changes",
-            "What changed since the baseline",
-            state.is_comparing,
-            telling(send, Request::ShowComparison(!state.is_comparing)),
-        ),
-        None => button("Compare…", "", on(send, || Message::PickFile(true))),
+fn of_batch(batch: &Batch, props: &Props) -> Html {
+    let (triage, send) = (&batch.triage, &props.send);
+    let hits = batch.matches.as_ref().map(|matches| Hits {
+        count: matches.counts.iter().map(|(_, count)| count).sum(),
+        filtered_out: 0,
+        current: None,
+        is_complete: matches.is_complete,
+    });
+    html! {
+        <header class="toolbar">
+            <div class="subject">{ heading(triage.outcome(), &triage.heading(), &batch.name, &batch.name, &triage.facts()) }</div>
+            <div class="tools">
+                if !batch.is_opening {
+                    <SearchBox key="batch" query={props.place.link.query.clone()} {hits} logs={triage.jobs.len()} input={&props.search_box} {send} />
+                    { button("Copy report", "primary", on(send, || Message::ShareBatch(BatchText::Markdown))) }
+                    { button("Save CSV", "", on(send, || Message::ShareBatch(BatchText::Csv))) }
+                    { button("Copy link", "", on(send, || Message::LinkToBatch(None))) }
+                }
+                { menu::view(props.settings, false, None, send) }
+            </div>
+        </header>
     }
 }
 
+fn compare(props: &Props) -> Html {
+    if !props.has_baseline {
+        return button("Compare…", "", on(&props.send, || Message::PickFile(Pick::Baseline)));
+    }
+    let is_shown = props.place.link.screen == Screen::Comparison;
+    let other = if is_shown { Screen::Log } else { Screen::Comparison };
+    toggle("Changes", "What changed since the baseline", is_shown, telling(&props.send, Request::Show(other)))
+}
+
 fn subject(document: &Document) -> Html {
-    let (summary, facts) = (&document.summary, document.summary.facts().join(" · "));
+    let (summary, name) = (&document.summary, &document.source.name);
+    let (outcome, label) = if document.is_complete {
+        (summary.outcome, summary.outcome.label())
+    } else {
+        (Outcome::Unknown, "Reading…")
+    };
+    heading(outcome, label, summary.title.as_ref().unwrap_or(name), name, &summary.facts())
+}
+
+fn heading(outcome: Outcome, verdict: &str, title: &str, name: &str, facts: &[String]) -> Html {
+    let facts = facts.join(" · ");
     html! {<>
-        if document.is_complete {
-            <span class={classes!("badge", summary.outcome.class())}>{ format!("{} {}", summary.outcome.sign(), summary.outcome.label()) }</span>
-        } else {
-            <span class="badge dim">{ "Reading…" }</span>
-        }
-        <h1 title={document.source.name.clone()}>{ summary.title.as_ref().unwrap_or(&document.source.name) }</h1>
+        <span class={classes!("badge", outcome.class())}>{ format!("{} {verdict}", outcome.sign()) }</span>
+        <h1 title={name.to_owned()}>{ title }</h1>
         <span class="facts" title={facts.clone()}>{ facts }</span>
     </>}
 }
 
-fn search(state: &State, send: &Send, search_box: &NodeRef) -> Html {
-    let query = &state.query;
-    let with = |change: fn(&mut Query)| {
-        let mut query = query.clone();
-        change(&mut query);
-        on(send, move || Message::Search(query.clone(), None))
-    };
-    let (typed, cleared) = (query.clone(), Query { text: String::new(), ..query.clone() });
-    let oninput = send.reform(move |event: InputEvent| {
-        Message::Search(
-            Query { text: event.target_unchecked_into::<HtmlInputElement>().value(), ..typed.clone() },
-            None,
-        )
-    });
-    let onkeydown = maybe(send, move |event: KeyboardEvent| match &*event.key() {
-        "Enter" if event.shift_key() => Some(Message::Act(Action::Previous(Stop::Hit))),
-        "Enter" => Some(Message::Act(Action::Next(Stop::Hit))),
-        "Escape" => {
-            crate::pane::focus(&event.target_unchecked_into());
-            Some(Message::Search(cleared.clone(), None))
-        }
-        _ => None,
-    });
-    let has_query = !query.text.is_empty();
-    html! {
-        <div class="search" role="search">
-            <input type="text" role="searchbox" ref={search_box} value={query.text.clone()} placeholder="Search the whole log   /"
-                aria-label="Search the whole log" aria-invalid={state.query_fault.is_some().to_string()} spellcheck="false"
-                autocomplete="off" {oninput} {onkeydown} />
-            <span class="tally" role="status">{ state.frame.hits.filter(|_| has_query).map(tally).unwrap_or_default() }</span>
-            if has_query {
-                { icon_button(icon::UP, "Previous hit", acting(send, Action::Previous(Stop::Hit))) }
-                { icon_button(icon::DOWN, "Next hit", acting(send, Action::Next(Stop::Hit))) }
-            }
-            { toggle("Aa", "Match case", query.is_case_sensitive, with(|query| query.is_case_sensitive ^= true)) }
-            { toggle(".*", "Regular expression", query.is_regex, with(|query| query.is_regex ^= true)) }
-            if let Some(fault) = &state.query_fault { <div class="fault" role="alert">{ sentence(fault) }</div> }
-        </div>
-    }
-}
-
-fn tally(hits: Hits) -> String {
-    match hits {
-        Hits { is_complete: false, count, .. } => format!("{}…", grouped(count)),
-        Hits { count: 0, .. } => "No hits".into(),
-        Hits { current: Some(current), count, .. } => format!("{} of {}", grouped(current), grouped(count)),
-        Hits { count, .. } => counted(count, "hit"),
-    }
-}
-
-fn filter(state: &State, send: &Send) -> Html {
+fn filter(props: &Props) -> Html {
+    let current = &props.place.link.filter;
     let mut filters = vec![
         (Filter::None, "All lines"),
         (Filter::Problems, "Problems only"),
         (Filter::Matching, "Matching lines"),
         (Filter::NotMatching, "Hide matching lines"),
     ];
-    filters.extend(state.contrast.as_ref().map(|_| (Filter::New, "New lines")));
-    let marked = state.frame.rows.iter().find_map(|row| match row {
-        Row::Header(header) if header.is_marked => Some(header),
-        _ => None,
-    });
-    let on_top = state.frame.crumbs.iter().find(|crumb| crumb.phase == state.current_phase);
-    let current = marked.or(on_top).map(|header| Filter::Phase(header.id.clone()));
-    let phase = Some(state.filter.clone()).filter(|filter| matches!(filter, Filter::Phase(_))).or(current);
-    filters.extend(phase.map(|phase| (phase, "This phase only")));
-    let chosen = filters.iter().position(|(filter, _)| *filter == state.filter);
+    filters.extend(props.has_baseline.then_some((Filter::New, "New lines")));
+    let phase = match current {
+        Filter::Phase(id) => Some(id),
+        _ => props.phase.as_ref(),
+    };
+    filters.extend(phase.map(|id| (Filter::Phase(id.clone()), "This phase only")));
+    let chosen = filters.iter().position(|(filter, _)| filter == current);
     let labels: Vec<_> = filters.iter().map(|&(_, label)| label).collect();
-    choice(
-        "Filter",
-        &labels,
-        chosen,
-        send.reform(move |index: usize| Message::Act(Action::Filter(filters[index].0.clone()))),
-    )
-}
-
-fn menu(state: &State, send: &Send) -> Html {
-    const TIMES: [(Gutter, &str); 4] = [
-        (Gutter::Elapsed, "Elapsed"),
-        (Gutter::Delta, "Since previous line"),
-        (Gutter::Clock, "Clock"),
-        (Gutter::Off, "Off"),
-    ];
-    let settings = state.settings;
-    let theme = choice(
-        "Theme",
-        &Theme::ALL.map(|(_, label)| label),
-        Theme::ALL.iter().position(|&(theme, _)| theme == settings.theme),
-        send.reform(move |index: usize| Message::Set(Settings { theme: Theme::ALL[index].0, ..settings })),
-    );
-    let time = choice(
-        "Time",
-        &TIMES.map(|(_, label)| label),
-        TIMES.iter().position(|&(time, _)| time == settings.time),
-        send.reform(move |index: usize| Message::Set(Settings { time: TIMES[index].0, ..settings })),
-    );
-    let close = Callback::from(|event: MouseEvent| {
-        let target: HtmlElement = event.target_unchecked_into();
-        let menu = target.closest(".menu").ok().flatten().filter(|_| target.tag_name() == "BUTTON");
-        menu.map(|menu| menu.unchecked_into::<HtmlElement>().hide_popover());
-    });
-    html! {<>
-        <button type="button" class="icon framed" popovertarget="menu" aria-label="Menu" title="Menu">{ "⋯" }</button>
-        <div id="menu" class="menu" popover="auto" onclick={close}>
-            { button("Open a log…", "item", on(send, || Message::PickFile(false))) }
-            if state.document.is_some() {
-                { button("Download the original", "item", on(send, || Message::Download(None))) }
-                <span class="narrow">{ compare(state, send) }</span>
-                { button("Go to line…", "item", on(send, || Message::ShowDialog(Some(Dialog::GoToLine)))) }
-            }
-            { button("Formats…", "item", on(send, || Message::ShowDialog(Some(Dialog::Formats)))) }
-            { button("Keyboard help", "item", on(send, || Message::ShowDialog(Some(Dialog::Help)))) }
-            <label>{ "Theme" }{ theme }</label>
-            if state.frame.has_times { <label>{ "Time" }{ time }</label> }
-        </div>
-    </>}
+    let on_pick = props.send.reform(move |index: usize| Message::Act(Action::Filter(filters[index].0.clone())));
+    choice("Filter", &labels, chosen, on_pick)
 }

@@ -21,6 +21,13 @@ extern "C" {
     #[wasm_bindgen(js_name = loadUnpacker)]
     pub fn load_unpacker() -> Promise;
 
+    /// How many processors there are.
+    pub fn processors() -> u32;
+
+    /// Starts another worker like this one.
+    #[wasm_bindgen(js_name = startHelper, catch)]
+    pub fn start_helper() -> Result<Helper, JsValue>;
+
     /// The unpacker must have been loaded.
     pub fn packed(blob: &Blob) -> Packed;
 }
@@ -41,6 +48,15 @@ extern "C" {
     /// The Blob, or all that the stream has given so far.
     #[wasm_bindgen(method)]
     pub fn blob(this: &Chunks) -> Blob;
+
+    pub type Helper;
+
+    /// Resolves to what travels beside the answer, or to nothing if the worker has died.
+    #[wasm_bindgen(method)]
+    pub fn ask(this: &Helper, message: Vec<u8>, text: Uint8Array) -> Promise;
+
+    #[wasm_bindgen(method)]
+    pub fn stop(this: &Helper);
 
     /// See the unpacker's type of this name.
     #[derive(Clone)]
@@ -74,4 +90,25 @@ extern "C" {
 /// Lets other tasks run, for at least this long.
 pub async fn sleep(milliseconds: u32) {
     pause(milliseconds).await.expect("a pause never rejects");
+}
+
+/// Gives messages a turn during long work.
+pub struct Pacer {
+    last_pause: f64,
+}
+
+impl Default for Pacer {
+    fn default() -> Self {
+        Self { last_pause: now() }
+    }
+}
+
+impl Pacer {
+    pub async fn pause_if_due(&mut self) {
+        const SLICE_MILLIS: f64 = 30.0;
+        if now() - self.last_pause > SLICE_MILLIS {
+            sleep(0).await;
+            self.last_pause = now();
+        }
+    }
 }

@@ -6,18 +6,21 @@ mod progress;
 use std::pin::Pin;
 use std::rc::Rc;
 
-use buildfold_core::report::link::Link;
-use buildfold_core::{Build, Error, Log, MAX_BYTES, Options};
+use buildfold_core::report::share::grants_access;
+use buildfold_core::secrets::Masker;
+use buildfold_core::{Build, Error, Log, Options};
 use buildfold_www::protocol::{Document, Event, Notice, Opening, Refusal, Source};
 use choose::Chosen;
+pub use choose::Job;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::files::Files;
 use crate::formats::Formats;
-use crate::glue;
+use crate::glue::{self, Pacer};
 use crate::input::TextReader;
 use crate::open::{Open, summary};
+use crate::search;
 use crate::session::{Loading, Session, with_session};
 
 /// A smaller file is read before its rows could be drawn.
@@ -29,7 +32,9 @@ pub struct Load {
     origin: u32,
     opening: Opening,
     formats: Rc<Formats>,
-    last_pause: f64,
+    /// For a baseline, the log that it is compared with.
+    counterpart_of: Option<Job>,
+    pacer: Pacer,
     last_progress: f64,
 }
 
@@ -43,7 +48,7 @@ enum Fed {
 }
 
 impl Load {
-    pub fn begin(opening: Opening) -> Self {
+    pub fn begin(mut opening: Opening) -> Self {
         let serial = with_session(|session| {
             if opening.keeps_previous {
                 session.interrupt_loading();
@@ -53,8 +58,22 @@ impl Load {
             session.loading = Some(Loading::default());
             session.loads
         });
-        let formats = Formats::of(&opening.formats, Link::parse(&opening.fragment).formats);
-        Self { serial, origin: serial, opening, formats, last_pause: glue::now(), last_progress: glue::now() }
+        let formats = Formats::of(&opening.formats, opening.link.formats.clone());
+        if opening.keeps_previous {
+            // A reload would send a pasted address to the viewer's own server.
+            for source in &mut opening.sources {
+                source.parameter.take_if(|address| grants_access(address, &mut Masker::new(&formats.rules)));
+            }
+        }
+        Self {
+            serial,
+            origin: serial,
+            opening,
+            formats,
+            counterpart_of: None,
+            pacer: Pacer::default(),
+            last_progress: glue::now(),
+        }
     }
 
     /// Opens new sources, and answers with the summary.
@@ -64,22 +83,37 @@ impl Load {
     }
 
     /// Opens one of the files that came with the open log, or that log in another way.
-    pub async fn run_again(mut self, files: Files, origin: u32) -> Result<JsValue, Refusal> {
+    pub async fn run_again(mut self, files: Rc<Files>, origin: u32) -> Result<JsValue, Refusal> {
         self.origin = origin;
         let chosen = self.choose(files).await;
         self.show(chosen).await
     }
 
-    /// Reads a log to compare the open one with.
-    pub async fn run_aside(mut self, sources: Vec<JsValue>) -> Result<Open, Refusal> {
+    /// Reads the log of the same job among new sources, to compare the open one with.
+    pub async fn run_aside(mut self, sources: Vec<JsValue>, job: Job) -> Result<Open, Refusal> {
+        self.counterpart_of = Some(job);
+        let chosen = self.choose_among_sources(sources).await;
+        self.hold_aside(chosen).await
+    }
+
+    /// Reads one of the files that are at hand, to compare the open one with.
+    pub async fn run_aside_again(mut self, files: Rc<Files>, index: usize) -> Result<Open, Refusal> {
+        let chosen = self.open_file(files, index).await;
+        self.hold_aside(chosen).await
+    }
+
+    async fn hold_aside(&mut self, chosen: Result<Chosen, Refusal>) -> Result<Open, Refusal> {
         let result = async {
-            let Chosen { files, index, input, source } = self.choose_among_sources(sources).await?;
+            let Chosen { files, index, mut input } = chosen?;
+            let source = files.source(index);
             make_room(source.size);
-            let mut log = self.read_aside(input, &source, &mut { MAX_BYTES }).await?;
-            for notice in files.batch.notices_beside(Some(index)) {
-                log.add_notice(notice);
+            let (mut log, mut fed) = (self.empty_log(self.opening.options.for_other_logs()), Fed::Partly);
+            while fed == Fed::Partly {
+                fed = self.feed(&mut input, &source, |piece| log.push(piece)).await?;
             }
-            let document = Document { is_complete: true, ..self.document(source, &files) };
+            finish(&mut log, &fed)?;
+            add_notices(&mut log, &files, index);
+            let document = Document { is_complete: true, ..self.document(&files, index) };
             Ok(Open::new(Build::new(log), self.opening.gutter, document, files, Rc::clone(&self.formats)))
         };
         let result = result.await;
@@ -88,29 +122,18 @@ impl Load {
         result
     }
 
-    /// Reads a log without showing it, and takes its size from `budget`.
-    async fn read_aside(&mut self, mut input: TextReader, source: &Source, budget: &mut u64) -> Result<Log, Refusal> {
-        let mut log = self.empty_log(self.opening.options.for_other_logs());
-        let mut fed = Fed::Partly;
-        while fed == Fed::Partly {
-            let push = |piece: &[u8]| {
-                *budget = budget.checked_sub(piece.len() as u64).ok_or(Error::TooLarge)?;
-                log.push(piece)
-            };
-            fed = self.feed(&mut input, source, push).await?;
-        }
-        finish(&mut log, &fed)?;
-        Ok(log)
-    }
-
     async fn show(mut self, chosen: Result<Chosen, Refusal>) -> Result<JsValue, Refusal> {
         let result = async { self.read_on_screen(chosen?).await }.await;
         self.check()?;
-        with_session(|session| result.map(|()| self.settle(session)).inspect_err(|_| session.abandon_loading()))
+        let summary =
+            with_session(|session| result.map(|()| self.settle(session)).inspect_err(|_| session.abandon_loading()))?;
+        search::finish_linked().await;
+        Ok(summary)
     }
 
     async fn read_on_screen(&mut self, chosen: Chosen) -> Result<(), Refusal> {
-        let Chosen { files, index, mut input, source } = chosen;
+        let Chosen { files, index, mut input } = chosen;
+        let source = files.source(index);
         make_room(source.size);
         let mut log = self.empty_log(self.opening.options.clone());
         let mut fed = Fed::Partly;
@@ -118,7 +141,7 @@ impl Load {
         while fed == Fed::Partly && (log.line_count() == 0 || (is_small && log.size() < EARLY_ROWS_BYTES)) {
             fed = self.feed(&mut input, &source, |piece| log.push(piece)).await?;
         }
-        let mut document = self.document(source.clone(), &files);
+        let mut document = self.document(&files, index);
         document.notices.extend(input.is_web_page().then_some(Notice::WebPage));
         let open = Open::new(Build::unjudged(log), self.opening.gutter, document, files, Rc::clone(&self.formats));
         self.take_screen(open, fed == Fed::Partly)?;
@@ -135,9 +158,7 @@ impl Load {
             if let Some(notice) = log.notices().first().filter(|_| is_stream) {
                 open.files.note_broken_stream(notice.clone());
             }
-            for notice in open.files.batch.notices_beside(Some(index)) {
-                log.add_notice(notice);
-            }
+            add_notices(log, &open.files, index);
             Ok(())
         })
     }
@@ -146,16 +167,15 @@ impl Load {
         Log::new(options, &self.formats.rules)
     }
 
-    fn document(&self, source: Source, files: &Files) -> Document {
-        let listings = files.batch.listings();
+    fn document(&self, files: &Files, index: usize) -> Document {
+        let source = files.source(index);
         Document {
             serial: self.serial,
             origin: self.origin,
-            file: (listings.len() > 1).then(|| source.name.clone()),
+            file: (!files.batch.borrow().is_only(index)).then(|| source.name.clone()),
             source,
             options: self.opening.options.clone(),
             notices: self.formats.faults.iter().cloned().map(Notice::Format).collect(),
-            files: listings,
             formats: self.formats.own.iter().map(|(format, _)| format.name().into()).collect(),
             ..Document::default()
         }
@@ -196,9 +216,10 @@ impl Load {
             let source = open.document.source.clone();
             let previous = session.open.replace(open);
             if let Some(loading) = &mut session.loading {
-                loading.previous = Some(previous);
+                (loading.previous, loading.batch) = (Some(previous), None);
             }
             if is_early {
+                session.tell_batch();
                 session.tell_document();
                 session.tell_frame();
                 session.flush();
@@ -217,12 +238,16 @@ impl Load {
         open.masker = None;
         open.build.judge();
         open.view.settle(&open.build);
-        let link = Link::parse(&self.opening.fragment);
-        let missed = (!link.names_no_place()).then(|| open.follow(&link).err());
-        open.document.notices.extend(missed.flatten().map(Notice::Link));
+        let Opening { link, link_is_for, .. } = &self.opening;
+        let is_meant = link_is_for.is_none_or(|fingerprint| fingerprint == open.build.log().fingerprint());
+        let is_other_file = link.file.is_some() && link.file != open.document.file;
+        if is_meant && (is_other_file || !link.names_no_place()) {
+            let missed = open.follow(link).err();
+            open.document.notices.extend(missed.map(Notice::Link));
+        }
         let summary = summary(&open.build);
         session.tell(Event::Progress(None));
-        session.tell_all();
+        session.tell_all(self.opening.arrival);
         summary
     }
 
@@ -232,6 +257,12 @@ impl Load {
             let loading = session.loading.as_ref().filter(|_| session.loads == self.serial);
             loading.map(|loading| loading.is_stopped).ok_or(Refusal::Superseded)
         })
+    }
+}
+
+fn add_notices(log: &mut Log, files: &Files, index: usize) {
+    for notice in files.source(index).own_notices.into_iter().chain(files.batch.borrow().notices_beside(Some(index))) {
+        log.add_notice(notice);
     }
 }
 

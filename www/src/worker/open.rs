@@ -4,28 +4,32 @@ use std::rc::Rc;
 
 use buildfold_core::Build;
 use buildfold_core::compare::{Compared, Comparison, PhasePair};
-use buildfold_core::report::link::Link;
+use buildfold_core::report::link::{Link, Screen};
 use buildfold_core::secrets::Masker;
-use buildfold_core::view::{Gutter, TestList, View};
-use buildfold_www::protocol::{self, Contrast, Document, Notice};
+use buildfold_core::view::{Bookmark, Gutter, Query, TestList, View};
+use buildfold_www::protocol::{self, Arrival, Contrast, Document, Notice, Opening, Place, Step};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
 
 use crate::files::Files;
 use crate::formats::Formats;
+use crate::survey;
 
 /// The page draws at most this many rows of each table of a comparison.
 const MAX_ROWS: usize = 400;
+/// Further back than this, a step of the history is restored from its address alone.
+const MAX_TRAIL: usize = 50;
 
 pub struct Open {
     pub build: Build,
     pub view: View,
     pub document: Document,
-    pub files: Files,
+    pub files: Rc<Files>,
     pub formats: Rc<Formats>,
     pub baseline: Option<Box<Baseline>>,
-    /// Whether the comparison shows in place of the log.
-    pub is_comparing: bool,
+    pub screen: Screen,
+    /// How the view was at each place that the reader jumped from, the latest last.
+    trail: Vec<(Link, Bookmark)>,
     /// For an excerpt, its packed form, which every link to it must keep.
     pub excerpt: Option<String>,
     /// Made when something is first shared, and again once the log or its baseline has changed.
@@ -39,9 +43,20 @@ pub struct Baseline {
 }
 
 impl Open {
-    pub fn new(build: Build, gutter: Gutter, document: Document, files: Files, formats: Rc<Formats>) -> Self {
+    pub fn new(build: Build, gutter: Gutter, document: Document, files: Rc<Files>, formats: Rc<Formats>) -> Self {
         let view = View::new(&build, gutter);
-        Self { build, view, document, files, formats, baseline: None, is_comparing: false, excerpt: None, masker: None }
+        Self {
+            build,
+            view,
+            document,
+            files,
+            formats,
+            baseline: None,
+            screen: Screen::Log,
+            trail: Vec::new(),
+            excerpt: None,
+            masker: None,
+        }
     }
 
     /// Goes where a link leads. A link made in another log is followed too, with a notice.
@@ -52,8 +67,121 @@ impl Open {
                 "this is a different log from the one that the link was made in, so the marked place may be wrong";
             self.document.notices.push(Notice::Link(warning.into()));
         }
-        self.is_comparing = link.is_comparison;
+        if let Some(name) = link.file.as_ref().filter(|name| !self.answers_to(name, link)) {
+            return Err(format!("there is no log {name:?} here"));
+        }
+        if matches!(link.screen, Screen::Batch(_)) {
+            return self.show_batch(link);
+        }
+        self.screen = link.screen.clone();
         self.view.follow(&self.build, link)
+    }
+
+    /// The log behind the table stays as it is.
+    fn show_batch(&mut self, link: &Link) -> Result<(), String> {
+        self.document.file.as_ref().ok_or("it is to a table of several logs, and here is only one")?;
+        self.screen = link.screen.clone();
+        if self.link().query != link.query {
+            self.search_batch(link.query.clone().unwrap_or_default())?;
+        }
+        Ok(())
+    }
+
+    pub fn search_batch(&self, query: Query) -> Result<(), String> {
+        query.check()?;
+        survey::search(&self.files, &self.reading(), query);
+        Ok(())
+    }
+
+    /// How to read another log as this one was read.
+    pub fn reading(&self) -> Opening {
+        Opening {
+            options: self.document.options.clone(),
+            gutter: self.view.gutter(),
+            formats: self.formats.files.clone(),
+            link: Link { formats: self.formats.packed.clone(), ..Link::default() },
+            ..Opening::default()
+        }
+    }
+
+    /// A log that was taken out of its archive is still the one that a link names.
+    fn answers_to(&self, name: &str, link: &Link) -> bool {
+        let own = &self.document.source.name;
+        let is_taken_out = self.document.file.is_none() && name.rsplit('/').next() == Some(own);
+        name == own || is_taken_out || link.fingerprint == Some(self.build.log().fingerprint())
+    }
+
+    /// What to open for a link that leads to another of the files, or needs other formats.
+    pub fn opening_for(&self, link: &Link) -> Option<Opening> {
+        let is_in_files = link.file.as_ref().is_some_and(|name| self.files.find(name).is_some());
+        let is_other_file = is_in_files && self.document.file.is_some() && link.file != self.document.file;
+        let has_other_formats = link.formats.is_some() && link.formats != self.formats.packed && self.excerpt.is_none();
+        (is_other_file || has_other_formats).then(|| Opening { link: link.clone(), ..self.reading() })
+    }
+
+    pub fn link(&self) -> Link {
+        if matches!(self.screen, Screen::Batch(_)) {
+            let query = self.files.search.borrow().as_ref().map(|search| search.borrow().query.clone());
+            return Link {
+                screen: self.screen.clone(),
+                query,
+                formats: self.formats.packed.clone(),
+                ..Link::default()
+            };
+        }
+        let sibling = self.baseline.as_ref().filter(|baseline| Rc::ptr_eq(&baseline.open.files, &self.files));
+        Link {
+            file: self.document.file.clone(),
+            screen: self.screen.clone(),
+            against: sibling.map(|baseline| baseline.open.document.source.name.clone()),
+            fingerprint: self.excerpt.as_ref().map(|_| self.build.log().fingerprint()),
+            excerpt: self.excerpt.clone(),
+            formats: self.formats.packed.clone(),
+            ..self.view.link(&self.build)
+        }
+    }
+
+    /// The files of the baseline, if it is one job of another run.
+    pub fn other_run(&self) -> Option<Rc<Files>> {
+        let baseline = &self.baseline.as_ref()?.open;
+        (baseline.document.file.is_some() && !Rc::ptr_eq(&baseline.files, &self.files))
+            .then(|| Rc::clone(&baseline.files))
+    }
+
+    pub fn place(&self, arrival: Arrival) -> Place {
+        let (document, link) = (&self.document, self.link());
+        let baseline = self.baseline.as_ref().filter(|baseline| !Rc::ptr_eq(&baseline.open.files, &self.files));
+        Place {
+            log: document.source.parameter.clone(),
+            baseline: baseline.and_then(|baseline| baseline.open.document.source.parameter.clone()),
+            link,
+            step: Step {
+                origin: document.origin,
+                serial: document.serial,
+                fingerprint: self.build.log().fingerprint(),
+            },
+            arrival,
+        }
+    }
+
+    /// Does work that may take the reader elsewhere, and remembers the way back. Returns whether it was a jump.
+    pub fn travel<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let (before, bookmark) = (self.link(), self.view.bookmark());
+        let result = work(self);
+        let is_jump = !before.is_at_same_place(&self.link());
+        if is_jump {
+            self.trail.drain(..self.trail.len().saturating_sub(MAX_TRAIL));
+            self.trail.push((before, bookmark));
+        }
+        (result, is_jump)
+    }
+
+    /// Folds and scrolls the view as it was when the reader last left this place.
+    pub fn retrace(&mut self) {
+        let here = self.link();
+        if let Some((_, bookmark)) = self.trail.iter().rfind(|(link, _)| *link == here) {
+            self.view.return_to(&self.build, bookmark.clone());
+        }
     }
 
     pub fn tests(&self, limit: u32) -> TestList {

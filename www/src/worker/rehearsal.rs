@@ -8,9 +8,10 @@ use buildfold_www::protocol::{Document, Event};
 use buildfold_www::text_blob;
 
 use crate::formats::Formats;
+use crate::glue;
 use crate::input::TextReader;
+use crate::samples::FAILED as SAMPLE;
 use crate::session::with_session;
-use crate::{SAMPLE, glue};
 
 const ROUNDS: usize = 60;
 const REPEATS: usize = 8;
@@ -31,8 +32,8 @@ pub async fn rehearse() {
         if round < 3 {
             show(&build, &mut view);
         }
-        view.set_query(Query { text: "er".into(), ..Query::default() }).ok();
-        view.advance_search(&build, usize::MAX);
+        view.set_query(&build, Query { text: "er".into(), ..Query::default() }).ok();
+        view.advance_search(&build, &mut || false);
     }
 }
 

@@ -1,16 +1,18 @@
 //! Opening a source, and what the page shows while and after it does.
 
 use buildfold_core::Options;
-use buildfold_www::protocol::{Document, Notice, Opening, Progress, Refusal, Request};
+use buildfold_core::report::link::Link;
+use buildfold_www::protocol::{Arrival, Opening, Progress, Refusal, Request, Sample};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{AbortController, AbortSignal, Url};
 
 use super::App;
+use crate::address::{self, Shown};
 use crate::client::Answer;
+use crate::glue;
 use crate::held::Known;
 use crate::source::{self, Failure};
 use crate::state::{Message, Reply};
-use crate::{address, glue};
 
 /// A log that is being opened, and what waits for it.
 #[derive(Default)]
@@ -21,12 +23,28 @@ pub struct Underway {
     pub has_stale_formats: bool,
 }
 
+/// Who opens a log.
+#[derive(Clone, Copy, PartialEq)]
+enum Opener {
+    /// The address bar, or the `src` attribute.
+    Address,
+    Script,
+    Reader,
+}
+
 impl App {
     /// Opens what the address bar or the `src` attribute names: a log, or else an excerpt.
     pub(super) fn open_named_log(&mut self) {
         match self.named("log", "src") {
-            Some(url) => self.open(url.into(), String::new(), None),
-            None if super::carries_excerpt(&self.start()) => self.follow_to_excerpt(),
+            Some(url) => self.open_source(url.into(), Some(self.start()), Opener::Address, None),
+            None if self.start().excerpt.is_some() => {
+                self.openings += 1;
+                let opening = self.opening(Options::default(), self.start(), Arrival::Linked);
+                self.ask(Request::OpenExcerpt(opening), None, |answer| match answer {
+                    Err(Refusal::Failed(reason)) => Some(Message::failure(reason)),
+                    _ => None,
+                });
+            }
             None => {}
         }
     }
@@ -40,40 +58,48 @@ impl App {
 
     /// The address in a parameter of the page, or else in an attribute.
     fn named(&mut self, parameter: &str, attribute: &str) -> Option<Url> {
-        let address =
-            self.is_page().then(|| address::parameter(parameter)).flatten().or(self.host.get_attribute(attribute))?;
+        let address = self.parameter(parameter).or(self.host.get_attribute(attribute))?;
         source::url(&address).map_err(|message| self.fail(Failure { message, download: None })).ok()
     }
 
+    fn parameter(&self, name: &str) -> Option<String> {
+        self.is_page().then(|| address::parameter(name)).flatten()
+    }
+
     /// Where the address bar or the `goto` attribute says to start.
-    fn start(&self) -> String {
-        let in_address = self.is_page().then(address::fragment).filter(|fragment| !fragment.is_empty());
-        in_address.or(self.host.get_attribute("goto")).unwrap_or_default()
+    fn start(&self) -> Link {
+        let in_address = self.is_page().then(address::link).filter(|link| *link != Link::default());
+        in_address.unwrap_or_else(|| Link::parse(&self.host.get_attribute("goto").unwrap_or_default()))
     }
 
-    fn follow_to_excerpt(&mut self) {
-        self.openings += 1;
-        self.ask(Request::OpenExcerpt(self.opening(Options::default(), self.start())), None, Message::failure);
-    }
-
-    pub(super) fn open(&mut self, source: JsValue, fragment: String, reply: Reply) {
-        self.open_source(source, fragment, reply, false);
+    /// Opens what a script hands over.
+    pub(super) fn open(&mut self, source: JsValue, link: Link, reply: Reply) {
+        self.open_source(source, Some(link).filter(|link| *link != Link::default()), Opener::Script, reply);
     }
 
     /// Opens a source so that the reader can return to the log that was open.
     pub(super) fn replace(&mut self, source: JsValue) {
-        self.open_source(source, String::new(), None, true);
+        self.open_source(source, None, Opener::Reader, None);
     }
 
-    fn open_source(&mut self, source: JsValue, fragment: String, reply: Reply, keeps_previous: bool) {
-        // A link's fragment is for the first whole log that is opened, even one that the reader has to drop.
-        let is_whole =
-            |document: &Document| !document.notices.iter().any(|notice| matches!(notice, Notice::Excerpt(..)));
-        let is_first = fragment.is_empty() && !self.state.document.as_deref().is_some_and(is_whole);
+    pub(super) fn try_sample(&self, sample: Sample) {
+        let (client, send) = (self.client.clone(), self.send.clone());
+        yew::platform::spawn_local(async move {
+            let files = |sample| client.0.ask(Request::Sample(sample), Vec::new());
+            let is_comparison = sample == Sample::Baseline;
+            let Ok(logs) = files(if is_comparison { Sample::Failure } else { sample }).await else { return };
+            send.emit(Message::Replace(logs));
+            if is_comparison && let Ok(baseline) = files(sample).await {
+                send.emit(Message::Baseline(baseline));
+            }
+        });
+    }
+
+    fn open_source(&mut self, source: JsValue, link: Option<Link>, opener: Opener, reply: Reply) {
+        let (is_first, keeps_previous) = (self.state.document.is_none(), opener == Opener::Reader);
         let is_export = self.host.has_attribute("holds-log");
-        let is_held = is_export && !keeps_previous && self.state.document.is_none();
-        self.is_following_link = is_first;
-        if self.state.document.is_none() {
+        let is_held = is_export && is_first && !keeps_previous;
+        if is_first {
             self.holds_log = is_held;
         }
         // What an exported page says of its own log is not true of another.
@@ -84,9 +110,28 @@ impl App {
             as_it_came: attribute("as-it-came").is_some(),
             encoding: None,
         };
-        let opening =
-            Opening { keeps_previous, ..self.opening(options, if is_first { self.start() } else { fragment }) };
-        let known = if is_held { Known::of_log(&self.host) } else { Known::default() };
+        // A link is for the first whole log that is opened, even one that the reader has to drop.
+        let awaits_log = is_first || self.state.place.link.excerpt.is_some();
+        let link = link.or_else(|| awaits_log.then(|| self.start())).unwrap_or_default();
+        let chosen_for_export = self.host.get_attribute("data-file").filter(|_| is_held && link == Link::default());
+        let link = if chosen_for_export.is_some() { Link::of_file(chosen_for_export) } else { link };
+        let link_is_for = match address::shown() {
+            Shown::LostLog(fingerprint) if keeps_previous && self.is_page() => Some(fingerprint),
+            _ => None,
+        };
+        let arrival = match opener {
+            Opener::Reader if !is_first => Arrival::Jumped,
+            Opener::Address => Arrival::Linked,
+            _ if is_held => Arrival::Linked,
+            _ => Arrival::Adjusted,
+        };
+        let mut known = if is_held { Known::of_log(&self.host) } else { Known::default() };
+        known.parameter = match opener {
+            Opener::Address => self.parameter("log"),
+            Opener::Reader => source.dyn_ref::<Url>().map(Url::href),
+            Opener::Script => None,
+        };
+        let opening = Opening { keeps_previous, link_is_for, ..self.opening(options, link, arrival) };
         let replaces = self.state.document.as_ref().filter(|_| keeps_previous).map(|document| document.origin);
         self.send_source(source, known, opening, Request::Open, reply);
         self.underway = Some(Underway { replaces, ..Underway::default() });
@@ -96,40 +141,40 @@ impl App {
         self.state.is_dragged_over = false;
         if let Some(underway) = &mut self.underway {
             underway.baseline = Some(source);
-            return self.toast("The comparison starts when the log has been read".into());
+            if self.state.progress.is_some()
+                || self.state.document.as_ref().is_some_and(|document| !document.is_complete)
+            {
+                self.toast("The comparison starts when the log has been read".into());
+            }
+            return;
         }
         let address = source.dyn_ref::<Url>().map(Url::href);
         let is_held =
             self.host.has_attribute("holds-log") && address.is_some() && address == self.host.get_attribute("baseline");
         self.holds_log &= is_held;
-        if self.is_page() {
-            address::keep_parameter("baseline", address.as_deref());
-        }
-        let fragment = if address.is_some() { self.fragment.clone() } else { "compare".into() };
-        let known = if is_held { Known::of_baseline(&self.host) } else { Known::default() };
-        self.send_source(source, known, self.opening(Options::default(), fragment), Request::Baseline, None);
+        let mut known = if is_held { Known::of_baseline(&self.host) } else { Known::default() };
+        let opening = match address {
+            Some(_) => {
+                known.parameter = self.parameter("baseline");
+                self.opening(Options::default(), self.state.place.link.clone(), Arrival::Linked)
+            }
+            None => self.opening(Options::default(), Link::default(), Arrival::Jumped),
+        };
+        self.send_source(source, known, opening, Request::Baseline, None);
     }
 
     /// Reads the log on screen again if another action cut its reading short, and returns whether it did.
     pub(super) fn resume_interrupted(&mut self) -> bool {
         let Some(document) = self.state.document.clone().filter(|document| !document.is_complete) else { return false };
         let failure = self.state.failure.take();
+        let link = self.state.place.link.clone();
+        let opener = if document.source.parameter.is_some() { Opener::Address } else { Opener::Script };
         match document.source.url.as_deref().and_then(|address| source::url(address).ok()) {
-            Some(url) => self.open(url.into(), self.fragment.clone(), None),
-            None => self.reopen(document.options.clone(), self.fragment.clone()),
+            Some(url) => self.open_source(url.into(), Some(link), opener, None),
+            None => self.reopen(document.options.clone(), link),
         }
         self.state.failure = failure;
         true
-    }
-
-    /// Keeps the address bar, and links to an exported page, from naming logs that have changed places or gone.
-    pub(super) fn follow_baseline(&mut self, request: &Request) {
-        self.holds_log &= !matches!(request, Request::Swap);
-        match request {
-            Request::Swap if self.is_page() => address::swap_logs(),
-            Request::DropBaseline if self.is_page() => _ = address::keep_parameter("baseline", None),
-            _ => {}
-        }
     }
 
     fn send_source(
@@ -145,13 +190,13 @@ impl App {
         let (client, send, formats) = (self.client.clone(), self.send.clone(), self.formats());
         yew::platform::spawn_local(async move {
             let formats = formats.await;
-            let resolved = if source.is_undefined() { Ok(Vec::new()) } else { source::resolve(&source, &signal).await };
+            let resolved = source::resolve(&source, &signal).await;
             let result = match resolved {
                 _ if signal.aborted() => Err(None),
                 Ok(resolved) => {
-                    let (sources, bodies) =
-                        resolved.into_iter().map(|(source, body)| (known.add_to(source), body)).unzip();
-                    outcome(client.ask(request(Opening { sources, formats, ..opening }), bodies).await)
+                    let (sources, bodies) = resolved.into_iter().unzip();
+                    let (sources, name) = (known.add_to(sources), known.name);
+                    outcome(client.0.ask(request(Opening { sources, name, formats, ..opening }), bodies).await)
                 }
                 Err(failure) => Err(Some(failure)),
             };
@@ -161,14 +206,14 @@ impl App {
         });
     }
 
-    pub(super) fn reopen(&mut self, options: Options, fragment: String) {
+    pub(super) fn reopen(&mut self, options: Options, link: Link) {
         let (serial, signal) = self.begin_opening("the log", false, true);
-        let (opening, formats) = (self.opening(options, fragment), self.formats());
+        let (opening, formats) = (self.opening(options, link, Arrival::Adjusted), self.formats());
         let (client, send) = (self.client.clone(), self.send.clone());
         self.underway = Some(Underway::default());
         yew::platform::spawn_local(async move {
             let request = Request::Reopen(Opening { formats: formats.await, ..opening });
-            let result = if signal.aborted() { Err(None) } else { outcome(client.ask(request, Vec::new()).await) };
+            let result = if signal.aborted() { Err(None) } else { outcome(client.0.ask(request, Vec::new()).await) };
             send.emit(Message::Opened(serial, result, None));
         });
     }
@@ -227,7 +272,6 @@ impl App {
         if let Some(replaced) = underway.replaces {
             self.offer_undo(replaced);
         }
-        self.show_source();
         if underway.has_stale_formats {
             self.read_again();
         }
@@ -238,22 +282,8 @@ impl App {
         }
     }
 
-    /// Keeps the address bar from naming a log, or a place in one, that is no longer open.
-    fn show_source(&mut self) {
-        if let Some(document) = self.state.document.as_ref().filter(|_| self.is_page()) {
-            address::mark_step(document.origin, None);
-            let is_named = address::keep_parameter("log", document.source.url.as_deref());
-            if !std::mem::take(&mut self.is_following_link) {
-                address::show_fragment(&self.fragment, false);
-                if !is_named {
-                    address::keep_parameter("baseline", None);
-                }
-            }
-        }
-    }
-
-    fn opening(&self, options: Options, fragment: String) -> Opening {
-        Opening { options, fragment, gutter: self.state.settings.time, ..Opening::default() }
+    fn opening(&self, options: Options, link: Link, arrival: Arrival) -> Opening {
+        Opening { options, link, arrival, gutter: self.state.settings.time, ..Opening::default() }
     }
 
     /// Returns the opening's serial, and what aborts its requests.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use buildfold_core::report::share::{Draft, Target};
 use buildfold_core::view::Extent;
-use buildfold_www::protocol::{Purpose, Refusal, Request, Sharing};
+use buildfold_www::protocol::{Addresses, BatchText, Purpose, Refusal, Request, Sharing};
 use buildfold_www::thrown_message;
 use js_sys::{Array, Promise};
 use wasm_bindgen::{JsCast, JsValue};
@@ -17,8 +17,18 @@ use crate::{address, client, glue};
 
 impl App {
     pub(super) fn copy(&self, extent: Extent) {
-        let text = self.client.ask(Request::Text(extent), Vec::new());
-        self.copy_text(&future_to_promise(async { text.await.map_err(client::thrown) }), "Copied");
+        self.copy_answer(Request::Text(extent), "Copied");
+    }
+
+    fn copy_answer(&self, request: Request, confirmation: &'static str) {
+        let text = self.client.0.ask(request, Vec::new());
+        self.copy_text(&future_to_promise(async { text.await.map_err(client::thrown) }), confirmation);
+    }
+
+    pub(super) fn copy_chosen(&self) {
+        let frame = &self.state.frame;
+        let chosen = self.root.cast().and_then(|root| crate::pane::chosen(&root, frame));
+        self.copy(chosen.unwrap_or(Extent::Phase(frame.current_phase())));
     }
 
     pub(super) fn copy_text(&self, text: &Promise, confirmation: &'static str) {
@@ -32,6 +42,21 @@ impl App {
     }
 
     pub(super) fn share(&self, target: Target, purpose: Purpose, is_masked: bool) {
+        self.client.tell(Request::Share(Sharing { target, purpose, is_masked, addresses: self.addresses() }));
+    }
+
+    pub(super) fn share_batch(&self, text: BatchText) {
+        let confirmation = match (&text, &self.state.batch) {
+            (BatchText::Csv, Some(batch)) => {
+                return self.save(Request::ShareBatch(text), Some(format!("{}.csv", batch.name)));
+            }
+            (BatchText::Link(..), _) => "Link copied",
+            _ => "Report copied",
+        };
+        self.copy_answer(Request::ShareBatch(text), confirmation);
+    }
+
+    pub(super) fn addresses(&self) -> Addresses {
         let own = address::own().filter(|_| self.is_page());
         let holder = own.as_ref().filter(|_| self.holds_log).map(Url::href);
         let own_viewer = own.filter(|_| !self.host.has_attribute("holds-log")).map(|url| {
@@ -44,8 +69,7 @@ impl App {
         let named = named
             .filter(|url| url.protocol().starts_with("http"))
             .map(|url| url.href().split('#').next().unwrap_or_default().into());
-        let viewer = named.or(own_viewer).or_else(glue::site);
-        self.client.tell(Request::Share(Sharing { target, purpose, is_masked, viewer, holder }));
+        Addresses { viewer: named.or(own_viewer).or_else(glue::site), holder }
     }
 
     /// A link hides the text that it carries, so that is shown first. A report shows its own.
@@ -65,7 +89,11 @@ impl App {
     pub(super) fn download(&self, part: Option<(Extent, String)>) {
         let (request, name) =
             part.map_or((Request::Original, None), |(extent, name)| (Request::Text(extent), Some(name)));
-        let (contents, send) = (self.client.ask(request, Vec::new()), self.send.clone());
+        self.save(request, name);
+    }
+
+    fn save(&self, request: Request, name: Option<String>) {
+        let (contents, send) = (self.client.0.ask(request, Vec::new()), self.send.clone());
         yew::platform::spawn_local(async move {
             match contents.await {
                 Ok(contents) => drop(save(&contents, name).await),

@@ -39,7 +39,7 @@ impl App {
             let mut checked = Vec::new();
             for file in files {
                 let file = formats::read(&file).await;
-                checked.push(match client.ask(Request::CheckFormat(file.clone()), Vec::new()).await {
+                checked.push(match client.0.ask(Request::CheckFormat(file.clone()), Vec::new()).await {
                     Ok(name) => Ok(Remembered {
                         name: name.as_string().unwrap_or_default(),
                         file: file.name,
@@ -90,7 +90,7 @@ impl App {
         }
         let Some(document) = self.state.document.clone() else { return };
         if !document.notices.iter().any(|notice| matches!(notice, Notice::Excerpt(..))) {
-            self.reopen(document.options.clone(), self.fragment.clone());
+            self.reopen(document.options.clone(), self.state.place.link.clone());
         }
     }
 

@@ -1,6 +1,4 @@
-//! What stands around the rows: the bar with the current phase above, and the overview strip beside.
-
-use std::rc::Rc;
+//! What stands around the rows: the bar with the current phase above, and the strip of marks beside.
 
 use buildfold_core::report::share::Target;
 use buildfold_core::report::wording::{counted, grouped};
@@ -11,11 +9,12 @@ use yew::prelude::*;
 
 use super::rows;
 use crate::parts::{button, icon, icon_button, link_button};
+use crate::shared::Shared;
 use crate::state::{Message, Send, acting, maybe, on, sharing};
 
 /// The current phase stays here while its lines scroll by.
-pub fn top(frame: &Frame, phase: u32, name: &str, filter: &Filter, send: &Send) -> Html {
-    let crumb = frame.crumbs.iter().find(|crumb| crumb.phase == phase);
+pub fn top(frame: &Frame, name: &str, filter: &Filter, send: &Send) -> Html {
+    let (crumb, phase) = (frame.current.as_ref(), frame.current_phase());
     let (what, file) = crumb
         .map_or(("the log", "log.txt".into()), |crumb| ("this phase", format!("{}.txt", crumb.id.replace('/', "_"))));
     html! {
@@ -42,7 +41,7 @@ pub fn marked(frame: &Frame, send: &Send) -> Html {
     html! {
         <div class="marking">
             <span class="dim">{ label }</span>
-            { button("Copy", "link", on(send, move || Message::Copy(Extent::lines((first, last))))) }
+            { button("Copy", "link", on(send, move || Message::Copy(Extent::Lines(first, last)))) }
             { button("Copy link", "link", sharing(send, Target::Lines(first, last), Purpose::QuickLink)) }
             { icon_button(icon::CLOSE, "Take the mark away", acting(send, Action::Unmark)) }
         </div>
@@ -50,20 +49,20 @@ pub fn marked(frame: &Frame, send: &Send) -> Html {
 }
 
 /// For the mouse; keys step through the same things.
-pub fn overview(frame: &Rc<Frame>, send: &Send) -> Html {
+pub fn strip(frame: &Shared<Frame>, send: &Send) -> Html {
     let marks = |holds: Stop, class: &'static str, (left, width): (u32, u32)| {
-        let slices = frame.overview.iter().filter(|slice| slice.holds == holds);
+        let slices = frame.strip.iter().filter(|slice| slice.holds == holds);
         html! { <path {class} d={slices.map(|slice| format!("M{left} {}h{width}", slice.position)).collect::<String>()} /> }
     };
-    let clicked = Rc::clone(frame);
+    let clicked = frame.clone();
     let onclick = maybe(send, move |event: MouseEvent| {
         let strip = event.target_unchecked_into::<Element>().get_bounding_client_rect();
         let position = ((f64::from(event.client_y()) - strip.top()) / strip.height() * 1000.0) as u32;
-        let nearest = clicked.overview.iter().min_by_key(|slice| slice.position.abs_diff(position))?;
+        let nearest = clicked.strip.iter().min_by_key(|slice| slice.position.abs_diff(position))?;
         Some(Message::Act(Action::GoToLines(nearest.line, nearest.line)))
     });
     html! {
-        <svg class="overview" viewBox="0 0 14 1000" preserveAspectRatio="none" aria-hidden="true" {onclick}>
+        <svg class="strip" viewBox="0 0 14 1000" preserveAspectRatio="none" aria-hidden="true" {onclick}>
             { marks(Stop::Warning, "mark-warning", (1, 6)) }{ marks(Stop::Error, "mark-error", (1, 12)) }{ marks(Stop::Hit, "mark-hit", (8, 5)) }
         </svg>
     }

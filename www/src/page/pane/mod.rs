@@ -6,33 +6,33 @@ mod rows;
 mod scroller;
 mod selection;
 
-use std::rc::Rc;
 use std::time::Duration;
 
 use buildfold_core::view::{Action, Extent, Filter, Frame, Row};
 use buildfold_www::geometry::Spacers;
 use gloo_events::{EventListener, EventListenerOptions};
 use scroller::{Anchor, Scroller};
-use selection::End;
+pub use selection::{chosen, clear_selection};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
-use web_sys::{Element, HtmlElement, ResizeObserver};
+use web_sys::{Element, FocusOptions, HtmlElement, ResizeObserver};
 use yew::prelude::*;
 
 use crate::client::Client;
 use crate::glue;
+use crate::shared::Shared;
 use crate::state::{self, Send};
 
-#[derive(Properties)]
+#[derive(Properties, PartialEq)]
 pub struct Props {
-    pub frame: Rc<Frame>,
+    pub frame: Shared<Frame>,
     pub epoch: u32,
     pub wrap: bool,
     pub filter: Filter,
     /// The log's name, if one is open.
     pub name: Option<String>,
     pub is_page: bool,
-    pub client: Rc<Client>,
+    pub client: Shared<Client>,
     pub send: Send,
 }
 
@@ -40,17 +40,16 @@ pub struct Pane {
     element: NodeRef,
     rows: NodeRef,
     /// What is on screen, which lags behind the properties during an update.
-    drawn: Rc<Frame>,
+    drawn: Shared<Frame>,
     epoch: u32,
-    /// Rows out of sight in which the selection ends, in order.
-    pinned: Vec<End>,
+    /// Rows out of sight in which the selection ends, with their indices, in order.
+    pinned: Vec<(u32, Row)>,
     /// The place to keep through the update under way.
     anchor: Option<Anchor>,
     /// Where the pane itself last scrolled to; any other position is the reader's doing.
     own_top: f64,
     /// Keeps the pane from snapping left when its widest row scrolls away.
     min_width: f64,
-    phase: u32,
     /// Whether a jump is still to be painted, before which no margin rows are asked for.
     is_settling: bool,
     /// The line number that was last clicked without shift.
@@ -65,18 +64,10 @@ pub enum Message {
     Scrolled,
     Resized,
     Settled,
-    Redraw,
     Clicked(MouseEvent),
     Key(KeyboardEvent),
     Selected,
     Fetched(Extent, String),
-}
-
-impl PartialEq for Props {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.frame, &other.frame)
-            && (self.wrap, &self.filter, &self.name) == (other.wrap, &other.filter, &other.name)
-    }
 }
 
 impl Component for Pane {
@@ -105,7 +96,6 @@ impl Component for Pane {
             anchor: None,
             own_top: 0.0,
             min_width: 0.0,
-            phase: 0,
             is_settling: false,
             clicked: None,
             fetched: None,
@@ -130,7 +120,6 @@ impl Component for Pane {
                 ("End", Some(scroller)) => scroller.scroll_to(scroller.element.scroll_height().into()),
                 _ => {}
             },
-            Message::Redraw => return true,
             Message::Selected => self.fetch_selection(context),
             Message::Fetched(extent, text) => self.fetched = Some((extent, text)),
         }
@@ -140,25 +129,21 @@ impl Component for Pane {
     fn changed(&mut self, context: &Context<Self>, before: &Props) -> bool {
         let frame = &context.props().frame;
         // Measuring makes the browser lay the old rows out, which a jump has no use for.
-        let is_placed_anew = !Rc::ptr_eq(frame, &self.drawn)
+        let is_placed_anew = *frame != self.drawn
             && frame.jump.is_some_and(|jump| jump.alignment != buildfold_core::view::Alignment::Kept);
         self.anchor =
             self.anchor.or_else(|| self.scroller().filter(|_| !is_placed_anew).map(|scroller| scroller.anchor()));
         let window = frame.first_row..frame.first_row + frame.rows.len() as u32;
         let is_same_rows = frame.total_rows >= self.drawn.total_rows && context.props().epoch == self.epoch;
-        let mut pinned: Vec<_> = is_same_rows.then(|| self.selection()).flatten().into_iter().flatten().collect();
-        pinned.retain(|end| {
-            !window.contains(&end.row_index) && frame.rows.iter().all(|row| rows::key(row) != rows::key(&end.row))
+        let mut pinned = if is_same_rows { self.selected_rows() } else { Vec::new() };
+        pinned.retain(|(index, own)| {
+            !window.contains(index) && frame.rows.iter().all(|row| rows::key(row) != rows::key(own))
         });
-        pinned.dedup_by_key(|end| end.row_index);
+        pinned.dedup_by_key(|(index, _)| *index);
         if before.name != context.props().name || is_placed_anew || context.props().wrap {
             (self.min_width, self.fetched) = (0.0, None);
         }
         (self.drawn, self.pinned) = (frame.clone(), pinned);
-        // Guessing the top row now usually saves drawing again once it is measured.
-        if is_placed_anew {
-            self.enter(frame.top_row, context.props());
-        }
         true
     }
 
@@ -178,6 +163,9 @@ impl Component for Pane {
             time_width.map_or(0, |width| width.max(5) + 2)
         );
         let onkeydown = scope.batch_callback(|event: KeyboardEvent| {
+            if event.key() == "Tab" && !event.shift_key() {
+                tab_to_rows_in_sight(&event);
+            }
             matches!(&*event.key(), "Home" | "End").then(|| {
                 event.prevent_default();
                 Message::Key(event)
@@ -185,17 +173,17 @@ impl Component for Pane {
         });
         html! {
             <main class="pane" inert={props.name.is_none()}>
-                { bars::top(frame, self.phase, props.name.as_deref().unwrap_or_default(), &props.filter, &props.send) }
+                { bars::top(frame, props.name.as_deref().unwrap_or_default(), &props.filter, &props.send) }
                 <div class={classes!("scroller", props.wrap.then_some("wrap"), (self.min_width > 0.0).then_some("panned"))} ref={&self.element} ~style={widths} tabindex="0" role="region" aria-label="Log"
                     onscroll={scope.callback(|_| Message::Scrolled)} onclick={scope.callback(Message::Clicked)}
                     onmouseup={scope.callback(|_| Message::Selected)} {onkeydown}>
                     <div ~style={format!("height:{}px;width:{}px", spacers.above as u32, self.min_width as u32)} />
-                    <div class="rows" ref={&self.rows}>
-                        { for self.drawn_rows().into_iter().map(|(index, row)| rows::view(row, frame.mark, !window.contains(&index), &props.send)) }
+                    <div class="rows" role="list" ref={&self.rows}>
+                        { for self.drawn_rows().into_iter().map(|(index, row)| rows::view(row, !window.contains(&index), &props.send)) }
                     </div>
                     <div ~style={format!("height:{}px", spacers.below as u32)} />
                 </div>
-                { bars::overview(&self.drawn, &props.send) }
+                { bars::strip(&self.drawn, &props.send) }
                 { bars::marked(frame, &props.send) }
             </main>
         }
@@ -226,15 +214,13 @@ impl Component for Pane {
         let top = scroller.top();
         if props.is_page
             && props.name.is_some()
+            && glue::parent().is_none()
             && glue::document().active_element().is_none_or(|active| active.tag_name() == "BODY")
         {
             scroller.element.focus().ok();
         }
         if top_before != Some(top) {
             self.own_top = top;
-        }
-        if self.find_phase(props) {
-            context.link().send_message(Message::Redraw);
         }
         if jump.is_some() {
             self.is_settling = true;
@@ -256,15 +242,15 @@ impl Component for Pane {
 
 impl Pane {
     fn scroller(&self) -> Option<Scroller<'_>> {
-        let pinned_above = self.pinned.iter().filter(|end| end.row_index < self.drawn.first_row).count() as u32;
+        let pinned_above = self.pinned.iter().filter(|(index, _)| *index < self.drawn.first_row).count() as u32;
         Some(Scroller { element: self.element.cast()?, rows: self.rows.cast()?, frame: &self.drawn, pinned_above })
     }
 
     /// The rows in the page, in order, with their indices.
     fn drawn_rows(&self) -> Vec<(u32, &Row)> {
         let mut rows: Vec<_> = (self.drawn.first_row..).zip(&self.drawn.rows).collect();
-        for end in &self.pinned {
-            rows.insert(rows.partition_point(|&(index, _)| index < end.row_index), (end.row_index, &end.row));
+        for (own, row) in &self.pinned {
+            rows.insert(rows.partition_point(|(index, _)| index < own), (*own, row));
         }
         rows
     }
@@ -284,41 +270,23 @@ impl Pane {
         if by_reader {
             self.own_top = f64::NEG_INFINITY;
         }
-        let has_changed = self.find_phase(props);
         props.send.emit(state::Message::Scrolled { epoch: self.epoch, top_row: anchor.row, rows, by_reader });
-        has_changed || has_panned
+        has_panned
     }
 
-    /// Finds the phase of the top row. Returns whether it is another than before.
-    fn find_phase(&mut self, props: &Props) -> bool {
-        self.scroller().map(|scroller| scroller.anchor().row).is_some_and(|top_row| self.enter(top_row, props))
-    }
-
-    fn enter(&mut self, top_row: u32, props: &Props) -> bool {
-        let phase =
-            match top_row.checked_sub(self.drawn.first_row).and_then(|index| self.drawn.rows.get(index as usize)) {
-                Some(Row::Line(line)) => line.phase,
-                Some(Row::Gap(gap)) => gap.phase,
-                Some(Row::Header(header)) if props.filter == Filter::None => header.parent,
-                Some(Row::Header(_)) => 0,
-                None if self.drawn.rows.is_empty() => 0,
-                None => self.phase,
-            };
-        let has_changed = std::mem::replace(&mut self.phase, phase) != phase;
-        if has_changed {
-            props.send.emit(state::Message::Entered(phase));
-        }
-        has_changed
-    }
-
-    /// A click on a line number marks the line; with shift, the range from the last one.
+    /// A click on a line number marks the line. With shift, or as the second tap, it marks the range from the last one.
     fn click(&mut self, event: &MouseEvent, send: &Send) -> Option<()> {
-        let line = event.target_dyn_into::<Element>()?.get_attribute("data-number")?.parse().ok()?;
-        let marked = self.drawn.mark.filter(|_| event.shift_key());
+        let target = event.target_dyn_into::<Element>()?;
+        if target.matches(".folder") == Ok(true) && !selection::is_range() {
+            send.emit(state::Message::Act(Action::ToggleFolders));
+        }
+        let line = target.get_attribute("data-number")?.parse().ok()?;
+        let is_tap = js_sys::Reflect::get(event, &"pointerType".into()).is_ok_and(|kind| kind == "touch");
+        let marked = self.drawn.mark.filter(|(first, last)| event.shift_key() || (is_tap && first == last));
         let from =
             marked.map(|(first, last)| self.clicked.filter(|clicked| [first, last].contains(clicked)).unwrap_or(first));
         self.clicked = from.or(Some(line));
-        glue::window().get_selection().ok()??.remove_all_ranges().ok();
+        clear_selection();
         send.emit(state::Message::Act(Action::Mark(from.unwrap_or(line), line)));
         Some(())
     }
@@ -328,4 +296,22 @@ impl Pane {
 pub fn focus(inside: &Element) {
     let scroller = inside.closest(".app").ok().flatten().and_then(|app| app.query_selector(".scroller").ok()?);
     scroller.map(|scroller| scroller.unchecked_into::<HtmlElement>().focus());
+}
+
+/// The browser would go to the first button that is drawn, which may lie far above.
+fn tab_to_rows_in_sight(event: &KeyboardEvent) -> Option<()> {
+    let scroller = event.target_dyn_into::<Element>().filter(|target| target.matches(".scroller") == Ok(true))?;
+    let pane = scroller.get_bounding_client_rect();
+    let buttons = scroller.get_elements_by_tag_name("button");
+    let buttons: Vec<HtmlElement> =
+        (0..buttons.length()).filter_map(|index| buttons.item(index)?.dyn_into().ok()).collect();
+    let in_sight =
+        buttons.iter().find(|button| (pane.top()..pane.bottom()).contains(&button.get_bounding_client_rect().top()));
+    if in_sight.is_some() {
+        event.prevent_default();
+    }
+    // From the last button, the browser goes on to what follows the pane.
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    in_sight.or(buttons.last())?.focus_with_options(&options).ok()
 }

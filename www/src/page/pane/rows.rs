@@ -12,19 +12,15 @@ use crate::state::{Send, acting};
 const STEP_LINES: u32 = 20;
 
 /// A row that `is_pinned` is out of sight, and stays in the page only because the selection ends in it.
-pub fn view(row: &Row, mark: Option<(u32, u32)>, is_pinned: bool, send: &Send) -> Html {
+pub fn view(row: &Row, is_pinned: bool, send: &Send) -> Html {
     let pinned = is_pinned.then_some("pinned");
     match row {
-        Row::Line(line) => view_line(
-            line,
-            classes!(pinned, mark.filter(|(first, last)| (*first..=*last).contains(&line.number)).map(|_| "marked")),
-            send,
-        ),
-        Row::Gap(gap) => {
-            html! { <div key={key(row)} class={classes!("row", "gap", pinned)}>{ view_gap(gap, send) }</div> }
-        }
+        Row::Line(line) => view_line(line, classes!(pinned, line.is_marked.then_some("marked")), send),
+        Row::Gap(gap) => html! {
+            <div key={key(row)} role="listitem" class={classes!("row", "gap", pinned)} data-first={gap.first.to_string()}>{ view_gap(gap, send) }</div>
+        },
         Row::Header(header) => html! {
-            <div key={key(row)} class={classes!("row", "head", pinned, header.is_marked.then_some("marked"))}>
+            <div key={key(row)} role="listitem" class={classes!("row", "head", pinned, header.is_marked.then_some("marked"))} data-first={header.first_line.to_string()}>
                 { view_header(header, send) }{ link_button("this phase", Target::Phase(header.phase), send) }
             </div>
         },
@@ -82,7 +78,7 @@ fn view_line(line: &LineRow, mut class: Classes, send: &Send) -> Html {
     let pan = |label: String, start: u32| button(label, "link pan", acting(send, Action::Pan(number, start)));
     let step = DRAWN_BYTES as u32;
     html! {
-        <div key={number} {class} data-line={number.to_string()}>
+        <div key={number} role="listitem" {class} data-line={number.to_string()}>
             <span class="gutter" data-number={number.to_string()} data-time={line.time.clone()} title={(!line.margin.is_empty()).then(|| line.margin.clone())}>
                 if let Some(is_spread) = line.is_spread {
                     { icon_button(icon::LIST, if is_spread { "Show as one row" } else { "Show one argument to a row" }, acting(send, Action::Spread(number))) }
@@ -105,7 +101,7 @@ fn view_span(span: &Span) -> Html {
     let content = if class.is_none() && span.style.is_empty() {
         html! { { text } }
     } else {
-        html! { <span {class} ~style={span.style.clone()}>{ text }</span> }
+        html! { <span {class} ~style={span.style.clone()} data-chip={span.chip.clone()} title={span.chip.as_ref().map(|_| text.clone())}>{ text }</span> }
     };
     match &span.link {
         Some(link) => {

@@ -69,7 +69,14 @@ impl Scroller<'_> {
     pub fn jump(&self, jump: Jump, before: Anchor) {
         match jump.alignment {
             Alignment::Kept => self.restore(Anchor { row: jump.row, wants_end: false, ..before }),
-            Alignment::Top => self.restore(Anchor { row: jump.row, fraction: 0.0, wants_end: false }),
+            Alignment::Start => {
+                self.element.set_scroll_left(0);
+                self.scroll_to(0.0);
+            }
+            Alignment::Top => {
+                self.element.set_scroll_left(0);
+                self.restore(Anchor { row: jump.row, fraction: 0.0, wants_end: false });
+            }
             Alignment::Middle => _ = self.centre(jump.row),
         }
     }
@@ -86,7 +93,8 @@ impl Scroller<'_> {
         let depth = focus.as_ref().map_or(0.0, |focus| focus.top() - row.get_bounding_client_rect().top());
         let left = focus.map_or(0.0, |focus| focus.left() - pane.left() + self.element.scroll_left() as f64);
         let width = f64::from(self.element.client_width());
-        self.element.set_scroll_left(if left > width * 0.85 { left - width * ABOVE } else { 0.0 } as _);
+        let wraps = row.matches(".marked, .is-cause, .wrap .row") == Ok(true);
+        self.element.set_scroll_left(if left > width * 0.85 && !wraps { left - width * ABOVE } else { 0.0 } as _);
         self.scroll_to(start + depth - (f64::from(self.element.client_height()) * ABOVE / ROW_PX).floor() * ROW_PX);
         Some(())
     }

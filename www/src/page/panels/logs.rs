@@ -1,53 +1,77 @@
 //! The files that were opened together, and what became of each.
 
-use buildfold_core::batch::{Fate, Listing};
-use buildfold_core::report::link::Link;
+use buildfold_core::batch::{Job, Omitted, Triage};
+use buildfold_core::report::link::{Link, Screen};
 use buildfold_core::report::wording::{counted, sentence};
-use buildfold_www::protocol::Document;
+use buildfold_www::protocol::{Batch, Document};
 use yew::prelude::*;
 
-use crate::parts::status;
-use crate::state::{Message, Send, on};
+use crate::parts::{button, icon, icon_button, status};
+use crate::shared::Shared;
+use crate::state::{Send, visiting};
 
-pub fn count(document: &Document) -> usize {
-    document.files.iter().filter(|listing| !is_set_aside(listing)).count()
+const LISTED_AT_FIRST: usize = 300;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub batch: Shared<Batch>,
+    pub document: Shared<Document>,
+    pub send: Send,
 }
 
-pub fn view(document: &Document, send: &Send) -> Html {
-    let (set_aside, others): (Vec<_>, Vec<_>) = document.files.iter().partition(|listing| is_set_aside(listing));
-    let is_open = set_aside.iter().any(|listing| document.file.as_ref() == Some(&listing.name));
+#[function_component]
+pub fn Logs(Props { batch, document, send }: &Props) -> Html {
+    let limit = use_state(|| LISTED_AT_FIRST);
+    let (triage, open) = (&batch.triage, &document.source.name);
+    let of_job = |job: &Job| {
+        let cause = job.cause.as_ref().map_or("", |cause| &cause.headline);
+        let against =
+            Link { against: Some(job.name.clone()), screen: Screen::Comparison, ..Link::of_file(Some(open.clone())) };
+        html! {
+            <div class="linked">
+                { entry(status(job.outcome), [&job.name, &job.label], cause, open, send) }
+                if job.name != *open { { icon_button(icon::COMPARE, format!("Make {} the baseline", job.label), visiting(send, against)) } }
+            </div>
+        }
+    };
+    let warning = html! { <span class="status warning" role="img" aria-label="Not read">{ "!" }</span> };
+    let omitted = |sign: &Html, files: &[Omitted]| -> Html {
+        files
+            .iter()
+            .take(*limit)
+            .map(|file| entry(sign.clone(), [&file.name, &file.name], &sentence(&file.reason), open, send))
+            .collect()
+    };
+    let (more, shown) = (limit.clone(), *limit);
     html! {<>
-        { for others.iter().map(|listing| entry(listing, document, send)) }
-        if !set_aside.is_empty() {
-            <details class="set-aside" open={is_open}>
-                <summary class="dim">{ counted(set_aside.len() as u64, "other file") }</summary>
-                { for set_aside.iter().map(|listing| entry(listing, document, send)) }
+        { for most_urgent_first(triage).take(shown).map(of_job) }
+        { omitted(&warning, &triage.unread) }
+        if !triage.set_aside.is_empty() {
+            <details class="set-aside" open={triage.set_aside.iter().any(|file| file.name == *open)}>
+                <summary class="dim">{ counted(triage.set_aside.len() as u64, "other file") }</summary>
+                { omitted(&Html::default(), &triage.set_aside) }
             </details>
+        }
+        if triage.jobs.len().max(triage.unread.len()).max(triage.set_aside.len()) > shown {
+            { button("List more", "entry link", (move |_| more.set(shown * 2)).into()) }
         }
     </>}
 }
 
-fn is_set_aside(listing: &Listing) -> bool {
-    matches!(listing.fate, Fate::SetAside(_))
+fn most_urgent_first(triage: &Triage) -> impl Iterator<Item = &Job> {
+    let failed = triage.groups.iter().flat_map(|group| &group.logs);
+    let blocked = triage.groups.iter().flat_map(|group| &group.blocked).map(|blocked| &blocked.job);
+    let others = triage.cancelled.iter().chain(&triage.unknown).chain(&triage.succeeded);
+    failed.chain(blocked).chain(others).map(|&job| &triage.jobs[job])
 }
 
-fn entry(listing: &Listing, document: &Document, send: &Send) -> Html {
-    let (sign, about) = match &listing.fate {
-        Fate::Log(outcome, cause) => (status(*outcome), cause.clone().unwrap_or_default()),
-        Fate::Unread(reason) => {
-            (html! { <span class="status warning" role="img" aria-label="Not read">{ "!" }</span> }, sentence(reason))
-        }
-        Fate::SetAside(reason) => (Html::default(), sentence(reason)),
-    };
-    let options = document.options.clone();
-    let fragment = Link { file: Some(listing.name.clone()), ..Link::default() }.to_string();
+fn entry(sign: Html, [name, label]: [&str; 2], about: &str, open: &str, send: &Send) -> Html {
     html! {
-        <button type="button" class="entry" aria-current={(document.file.as_ref() == Some(&listing.name)).to_string()}
-            onclick={on(send, move || Message::Reopen(options.clone(), fragment.clone()))}>
+        <button type="button" class="entry" aria-current={(name == open).to_string()} onclick={visiting(send, Link::of_file(Some(name.into())))}>
             { sign }
             <span class="grow">
-                <span class="name" title={listing.name.clone()}>{ &listing.name }</span>
-                <span class="name dim" title={about.clone()}>{ about }</span>
+                <span class="name" title={name.to_owned()}>{ label }</span>
+                <span class="name dim" title={about.to_owned()}>{ about }</span>
             </span>
         </button>
     }

@@ -1,7 +1,7 @@
 //! The tree of phases. Like the log, it draws only what is in sight.
 
 use buildfold_core::report::wording::duration;
-use buildfold_core::view::{Action, TreeItem};
+use buildfold_core::view::{Action, Frame, TreeItem};
 use buildfold_www::geometry::HEADER_PX;
 use buildfold_www::protocol::Document;
 use wasm_bindgen::JsCast;
@@ -9,10 +9,27 @@ use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use crate::parts::{counts, status};
-use crate::state::{Message, Send, State, acting, maybe};
+use crate::shared::Shared;
+use crate::state::{Message, Send, acting, maybe};
 
-pub fn view(state: &State, document: &Document, send: &Send) -> Html {
-    let tree = &state.frame.tree;
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub document: Shared<Document>,
+    pub frame: Shared<Frame>,
+    pub send: Send,
+}
+
+#[function_component]
+pub fn PhaseTree(Props { document, frame, send }: &Props) -> Html {
+    let (tree, scroller) = (&frame.tree, use_node_ref());
+    use_effect_with((scroller.clone(), frame.current_phase(), tree.current.is_some()), {
+        let current = tree.current;
+        move |(scroller, ..)| {
+            if let Some((scroller, index)) = scroller.cast().zip(current) {
+                bring_into_sight(&scroller, index);
+            }
+        }
+    });
     if tree.total == 0 {
         return super::nothing(if document.is_complete {
             "No phases were found in this log."
@@ -20,24 +37,29 @@ pub fn view(state: &State, document: &Document, send: &Send) -> Html {
             "Phases show once the log is read."
         });
     }
-    // The innermost phase that shows, of those around the top of the log.
-    let crumb = state.frame.crumbs.iter().find(|crumb| crumb.phase == state.current_phase);
-    let is_around = |item: &&TreeItem| {
-        crumb.is_some_and(|crumb| format!("{}/", crumb.id).starts_with(&format!("{}/", item.header.id)))
+    let drawn = tree.first..tree.first + tree.items.len() as u32;
+    let focusable = tree.current.filter(|index| drawn.contains(index)).unwrap_or(tree.first);
+    let height = |items: u32| (f64::from(items) * HEADER_PX) as u32;
+    let padding = format!("padding:{}px 0 {}px", height(drawn.start), height(tree.total - drawn.end));
+    let item = |(index, item): (u32, &TreeItem)| {
+        view_item(item, document.summary.seconds, Some(index) == tree.current, index == focusable, send)
     };
-    let current = tree.items.iter().rfind(is_around).map(|item| item.header.phase);
-    let focusable = current.or(tree.items.first().map(|item| item.header.phase));
-    let below = tree.total - tree.first - tree.items.len() as u32;
-    let padding = format!(
-        "padding:{}px 0 {}px",
-        (f64::from(tree.first) * HEADER_PX) as u32,
-        (f64::from(below) * HEADER_PX) as u32
-    );
-    let item = |item: &TreeItem| {
-        let phase = Some(item.header.phase);
-        view_item(item, document.summary.seconds, phase == current, phase == focusable, send)
-    };
-    html! { <div role="tree" aria-label="Phases" ~style={padding}>{ for tree.items.iter().map(item) }</div> }
+    let onscroll = send.reform(|event: Event| {
+        Message::TreeScrolled((event.target_unchecked_into::<Element>().scroll_top() as f64 / HEADER_PX) as u32)
+    });
+    html! {
+        <div class="tree" ref={scroller} {onscroll}>
+            <div role="tree" aria-label="Phases" ~style={padding}>{ for drawn.zip(&tree.items).map(item) }</div>
+        </div>
+    }
+}
+
+fn bring_into_sight(scroller: &Element, index: u32) {
+    let (item, top, height) =
+        (f64::from(index) * HEADER_PX, scroller.scroll_top() as f64, f64::from(scroller.client_height()));
+    if item < top || item + HEADER_PX > top + height {
+        scroller.set_scroll_top((item - height / 2.0) as _);
+    }
 }
 
 fn view_item(item: &TreeItem, total_seconds: Option<f64>, is_current: bool, is_focusable: bool, send: &Send) -> Html {

@@ -40,7 +40,10 @@ fn view_group(index: u32, group: &Group, send: &Send) -> Html {
                 <summary class="entry problem">{ label }<span class="times">{ format!("×{}", grouped(group.count)) }</span></summary>
                 { for group.first.iter().map(member) }
                 if group.count as usize > group.first.len() {
-                    { button(format!("Go to the next of {}", grouped(group.count)), "entry member link", acting(send, Action::NextInGroup(index))) }
+                    <div class="entry stepper">
+                        { button(format!("Go to the next of {}", grouped(group.count)), "link", acting(send, Action::NextInGroup(index))) }
+                        { "·" }{ button("previous", "link", acting(send, Action::PreviousInGroup(index))) }
+                    </div>
                 }
             </details>
         }

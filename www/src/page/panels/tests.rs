@@ -6,26 +6,33 @@ use buildfold_core::view::{Action, TestGroup, TestList};
 use yew::prelude::*;
 
 use crate::parts::button;
-use crate::state::{Message, Send, acting, on};
+use crate::state::{Send, acting};
 
-pub fn view(totals: &Tests, list: &TestList, send: &Send) -> Html {
+pub fn view(totals: &Tests, list: &TestList, on_more: &Callback<MouseEvent>, send: &Send) -> Html {
     let failures = list.groups.iter().enumerate().map(|(index, group)| {
         let message = group.first.first().map(|(test, _)| &*test.message).filter(|message| !message.is_empty());
-        view_group(message.unwrap_or("No message"), group, false, index == 0, send)
+        view_group(message.unwrap_or("No message"), group, false, index == 0, on_more, send)
     });
     html! {<>
         <p class="totals dim">{ totals.wording() }</p>
         { for failures }
         if list.more_groups > 0 {
-            { more(counted(list.more_groups, "more message"), "entry link", send) }
+            { button(counted(list.more_groups, "more message"), "entry link", on_more.clone()) }
         }
         if list.flakes.count > 0 {
-            { view_group("Flaky: passed on a retry", &list.flakes, true, list.groups.is_empty(), send) }
+            { view_group("Flaky: passed on a retry", &list.flakes, true, list.groups.is_empty(), on_more, send) }
         }
     </>}
 }
 
-fn view_group(label: &str, group: &TestGroup, is_flaky: bool, is_open: bool, send: &Send) -> Html {
+fn view_group(
+    label: &str,
+    group: &TestGroup,
+    is_flaky: bool,
+    is_open: bool,
+    on_more: &Callback<MouseEvent>,
+    send: &Send,
+) -> Html {
     let unlisted = group.count - group.first.len() as u32;
     html! {
         <details class="tests" open={is_open}>
@@ -35,7 +42,7 @@ fn view_group(label: &str, group: &TestGroup, is_flaky: bool, is_open: bool, sen
                 if group.new_count > 0 { <span class="times">{ format!("{} new", grouped(group.new_count)) }</span> }
             </summary>
             { for group.first.iter().map(|(test, is_new)| view_test(test, *is_new, is_flaky, send)) }
-            if unlisted > 0 { { more(format!("{} more", grouped(unlisted)), "entry member link", send) } }
+            if unlisted > 0 { { button(format!("{} more", grouped(unlisted)), "entry member link", on_more.clone()) } }
         </details>
     }
 }
@@ -49,12 +56,13 @@ fn view_test(test: &FailedTest, is_new: bool, is_flaky: bool, send: &Send) -> Ht
         <button type="button" class="entry member" title={format!("{}\n{place}", test.name)}
             onclick={acting(send, Action::GoToLines(test.first_line, test.last_line))}>
             <span {class} role="img" aria-label={kind}>{ sign }</span>
-            <span class="grow"><span class="test">{ &test.name }</span><span class="name dim">{ file_name }</span></span>
+            <span class="grow"><span class="test">{ breakable(&test.name) }</span><span class="name dim">{ file_name }</span></span>
             if is_new { <span class="times">{ "new" }</span> }
         </button>
     }
 }
 
-fn more(label: String, class: &'static str, send: &Send) -> Html {
-    button(label, class, on(send, || Message::ListMoreTests))
+/// A long name wraps between its parts.
+fn breakable(name: &str) -> Html {
+    name.split_inclusive([':', '.', '/', '_', '[', '-']).map(|part| html! {<>{ part }<wbr /></>}).collect()
 }

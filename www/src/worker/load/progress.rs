@@ -1,14 +1,11 @@
 //! Keeps the page up with a log that is loading.
 
-use buildfold_core::view::Action;
 use buildfold_www::protocol::{Event, Progress, Refusal, Source};
 
 use super::Load;
 use crate::glue;
 use crate::session::with_session;
 
-/// Messages get a turn at least this often.
-const SLICE_MILLIS: f64 = 30.0;
 /// How often progress is shown. A load that ends sooner needs none.
 const TICK_MILLIS: u32 = 400;
 
@@ -29,10 +26,7 @@ impl Load {
                 session.flush();
             });
         }
-        if now - self.last_pause > SLICE_MILLIS {
-            glue::sleep(0).await;
-            self.last_pause = glue::now();
-        }
+        self.pacer.pause_if_due().await;
         self.check().map(drop)
     }
 }
@@ -52,7 +46,6 @@ pub async fn keep_up(serial: u32, source: Source) {
                 return true;
             }
             loading.is_live = source.size.is_none();
-            let is_following = loading.is_live && (!session.sight.has_scrolled || open.view.is_at_end());
             if loading.is_live {
                 open.build.judge();
             } else {
@@ -60,10 +53,8 @@ pub async fn keep_up(serial: u32, source: Source) {
             }
             open.masker = None;
             open.view.grow(&open.build);
-            if is_following {
-                open.view.act(&open.build, Action::GoToEnd);
-            }
             if loading.is_live {
+                open.view.keep_to_end();
                 let progress =
                     Progress { name: source.name.clone(), bytes: open.build.log().size(), size: None, is_live: true };
                 session.tell(Event::Progress(Some(progress)));
