@@ -41,7 +41,7 @@ use place::{Mark, Spot};
 pub use problems::Group;
 use search::Search;
 pub use search::count_hits;
-pub use tests::{TestGroup, TestList};
+pub use tests::{TestGroup, TestList, tests_with_cause};
 pub use times::{Bar, Times};
 use tree::Branches;
 pub use whole::Part;

@@ -29,6 +29,13 @@ pub struct TestGroup {
     pub first: Vec<(FailedTest, bool)>,
 }
 
+/// How many tests failed with the message of the one that the cause is in; 0 if it is in none.
+pub fn tests_with_cause(build: &Build) -> u32 {
+    let Some((tests, cause)) = build.tests().zip(build.cause()) else { return 0 };
+    let Some(own) = tests.failure_at(cause.line, &cause.text) else { return 0 };
+    tests.failures.iter().filter(|test| test.message == own.message).count() as u32
+}
+
 impl TestList {
     /// Lists at most `limit` groups, of at most `limit` tests.
     pub fn new(build: &Build, comparison: Option<&Comparison>, limit: usize) -> Self {

@@ -117,8 +117,9 @@ test('the timeline leads to a phase, beside the slowest steps and longest silenc
 test('the cause explains itself, and other failures are a click away', async () => {
   const page = await open(['a', 'b'].map(name =>
     `cc -c ${name}.c\n${name}.c:1:1: error: unknown type name '${name}_t'\nmake: *** [Makefile:2: ${name}.o] Error 1\n`).join(''));
-  await page.getByRole('button', {name: /Why\?.*more failure/}).click();
-  await says(page.locator('.explanation'), /Compile error.*It led to.*Other failures/s);
+  await page.getByRole('button', {name: 'Why?'}).click();
+  await says(page.locator('.explanation'), /Compile error.*It led to/s);
+  await page.getByRole('button', {name: /other suspect/}).click();
   const other = page.locator('dt:text("Other failures") + dd button').first();
   const number = Number(await other.locator('.dim').textContent());
   await other.click();

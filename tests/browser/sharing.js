@@ -178,7 +178,7 @@ export async function sharedLink(viewer) {
 }
 
 export async function bugReport(viewer) {
-  return copiedBy(button(viewer, 'Copy for a bug report'));
+  return copiedBy(button(cause(viewer), 'Copy report'));
 }
 
 export const linkInReport = report => /\[Open in buildfold\]\(<(.+)>\)/.exec(report)?.[1];

@@ -3,6 +3,7 @@
 use buildfold_core::batch::Triage;
 use buildfold_core::compare::{Beside, Comparison};
 use buildfold_core::report::link::{Link, Screen};
+use buildfold_core::report::overview::Overview;
 use buildfold_core::report::share::{Draft, FormatOrigin, Target};
 use buildfold_core::report::summary::Summary;
 use buildfold_core::view::{Action, Extent, Frame, Gutter, Query, Sight};
@@ -73,6 +74,8 @@ pub enum Request {
     Tests(u32),
     /// Answers with the groups of problems, encoded.
     Problems,
+    /// Asks for [`Event::Overview`].
+    Overview,
     /// Answers with where the time went, encoded.
     Times,
 }
@@ -222,6 +225,8 @@ pub enum Event {
     Document(Option<Box<Document>>),
     /// The logs that were opened together, if there are several.
     Batch(Option<Box<Batch>>),
+    /// What happened in the log with this [`Document::serial`].
+    Overview(u32, Box<Overview>),
     /// New rows. The epoch grows with each jump.
     Frame(u32, Box<Frame>),
     /// Where the reader is has changed.
@@ -279,6 +284,8 @@ pub struct Document {
     pub summary: Summary,
     /// The titles of the phases around its cause.
     pub cause_path: Vec<String>,
+    /// How many tests failed with the message of the one that the cause is in.
+    pub tests_with_cause: u32,
     /// How it was read.
     pub options: Options,
     /// What the reader should know about that.
@@ -289,6 +296,18 @@ pub struct Document {
     pub file: Option<String>,
     /// Whether it has been read to its end.
     pub is_complete: bool,
+}
+
+impl Document {
+    /// Whether it is a whole log that has no cause to open at.
+    pub fn has_no_failure_to_show(&self) -> bool {
+        self.is_complete && self.summary.cause.is_none() && !self.is_excerpt()
+    }
+
+    /// Whether it came inside a link.
+    pub fn is_excerpt(&self) -> bool {
+        self.notices.iter().any(|notice| matches!(notice, Notice::Excerpt(..)))
+    }
 }
 
 /// The logs that were opened together, as far as they have been read.

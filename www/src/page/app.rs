@@ -223,6 +223,10 @@ impl App {
             Event::Progress(progress) => self.state.progress = progress,
             Event::Document(document) => self.take_document(document.map(Shared::new)),
             Event::Batch(batch) => self.state.batch = batch.map(Shared::new),
+            Event::Overview(serial, overview) => {
+                let is_current = self.state.document.as_ref().is_some_and(|document| document.serial == serial);
+                self.state.overview = is_current.then(|| Shared::new(overview));
+            }
             Event::Frame(epoch, frame) => (self.state.epoch, self.state.frame) = (epoch, Shared::new(frame)),
             Event::Rehearsal(document, frame) if self.openings == 0 => {
                 (self.state.document, self.state.frame, self.is_rehearsing) =
@@ -245,6 +249,10 @@ impl App {
         let serial = |document: &Option<Shared<Document>>| document.as_ref().map(|document| document.serial);
         if serial(&document) != serial(&self.state.document) {
             self.sight = Sight { rows: self.sight.rows, ..Sight::default() };
+            self.state.overview = None;
+        }
+        if self.state.overview.is_none() && document.as_deref().is_some_and(Document::has_no_failure_to_show) {
+            self.client.tell(Request::Overview);
         }
         self.note_leaving(document.as_deref());
         self.state.document = document;

@@ -3,11 +3,10 @@
 use buildfold_core::Options;
 use buildfold_core::batch::Triage;
 use buildfold_core::report::wording::{counted, masked, sentence, size};
-use buildfold_core::view::split_at_addresses;
 use buildfold_www::protocol::{Document, Notice, Progress, Request};
 use yew::prelude::*;
 
-use crate::parts::{button, choice, icon, icon_button};
+use crate::parts::{button, choice, icon, icon_button, outward_link};
 use crate::source::Failure;
 use crate::state::{Message, Send, State, on, telling};
 
@@ -37,17 +36,6 @@ pub fn view(state: &State, send: &Send) -> Html {
             { state.document.as_ref().filter(|_| state.table().is_none()).map(|document| reading(document, send)) }
         </div>
     }
-}
-
-/// What a user's format says to do about the cause.
-pub fn advice(state: &State) -> Html {
-    let cause = state.document.as_ref().and_then(|document| document.summary.cause.as_ref());
-    let Some(advice) = cause.and_then(|cause| cause.advice.as_ref()) else { return Html::default() };
-    let piece = |(text, is_address): (&str, bool)| match is_address {
-        true => html! { <a href={text.to_owned()} target="_blank" rel="noopener noreferrer">{ text }</a> },
-        false => html! { { text } },
-    };
-    html! { <p class="advice"><strong>{ "Advice" }</strong>{ " " }{ for split_at_addresses(advice).into_iter().map(piece) }</p> }
 }
 
 fn undo(name: &str, send: &Send) -> Html {
@@ -94,7 +82,7 @@ fn refusal(failure: &Failure, send: &Send) -> Html {
             <span>
                 { sentence(&failure.message) }
                 if let Some(address) = &failure.download {
-                    { " " }<a href={address.clone()} target="_blank" rel="noopener noreferrer">{ "Download the log" }</a>{ ", then drop it here." }
+                    { " " }{ outward_link(address, "Download the log".into()) }{ ", then drop it here." }
                 }
             </span>
             { icon_button(icon::CLOSE, "Dismiss", on(send, || Message::Fail(None))) }

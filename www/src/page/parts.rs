@@ -29,6 +29,11 @@ pub fn button(label: impl Into<AttrValue>, class: &'static str, onclick: Callbac
     html! { <button type="button" {class} {onclick}>{ label.into() }</button> }
 }
 
+/// A link to another site, which learns nothing of this page.
+pub fn outward_link(address: &str, label: String) -> Html {
+    html! { <a href={address.to_owned()} target="_blank" rel="noopener noreferrer">{ label }</a> }
+}
+
 /// Strokes on a square of 16; fonts lack too many of the signs.
 pub mod icon {
     pub const CLOSE: &str = "M4 4l8 8M12 4l-8 8";

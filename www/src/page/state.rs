@@ -5,6 +5,7 @@ use std::rc::Rc;
 use buildfold_core::Options;
 use buildfold_core::compare::Beside;
 use buildfold_core::report::link::{Link, Screen};
+use buildfold_core::report::overview::Overview;
 use buildfold_core::report::share::{Draft, Target};
 use buildfold_core::view::{Action, Extent, Frame, Query};
 use buildfold_www::protocol::{
@@ -28,6 +29,7 @@ pub struct State {
     pub place: Shared<Place>,
     pub batch: Option<Shared<Batch>>,
     pub frame: Shared<Frame>,
+    pub overview: Option<Shared<Overview>>,
     pub epoch: u32,
     pub progress: Option<Progress>,
     /// Why the last thing that was asked for did not work.

@@ -105,6 +105,9 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
         Request::Original => original().await,
         Request::Tests(limit) => read(|open| encoded(&open.tests(limit))),
         Request::Problems => read(|open| encoded(&open.view.problems(&open.build))),
+        Request::Overview => {
+            read(|open| Event::Overview(open.document.serial, open.build.overview().into())).and_then(tell)
+        }
         Request::Times => read(|open| encoded(&open.view.times(&open.build))),
     }
 }

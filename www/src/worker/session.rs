@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use buildfold_core::LineBreaks;
 use buildfold_core::report::link::Link;
-use buildfold_core::view::Sight;
+use buildfold_core::view::{Sight, tests_with_cause};
 use buildfold_www::protocol::{self, Arrival, Event, Notice, Place, Refusal};
 use wasm_bindgen::JsValue;
 
@@ -195,6 +195,7 @@ impl Session {
             let (build, document) = (&open.build, &mut open.document);
             document.summary = build.headline();
             document.cause_path = document.summary.cause.iter().flat_map(|cause| build.path_at(cause.line)).collect();
+            document.tests_with_cause = tests_with_cause(build);
             let mut told = document.clone();
             told.notices.extend((open.build.log().line_breaks() == LineBreaks::Recovered).then_some(Notice::Recovered));
             told.notices.extend(open.build.log().has_invalid_bytes().then_some(Notice::InvalidBytes));

@@ -1,6 +1,7 @@
 //! Lays the parts of the page out, and hands each what it shows.
 
 use buildfold_core::report::link::Screen;
+use buildfold_core::view::Filter;
 use yew::prelude::*;
 
 use super::App;
@@ -37,10 +38,9 @@ impl App {
                 { notices::view(state, send) }
                 if let (Some(batch), Some(document), None) = (&state.batch, &state.document, table) { { batch::bar(batch, document, send) } }
                 if let Some(document) = &state.document { <CauseBar key={document.serial} {document} {send} /> }
-                { notices::advice(state) }
                 <div class="body">
                     if let Some(document) = &state.document { <SidePanel batch={state.batch.clone()} {document} frame={&state.frame} {client} {send} /> }
-                    <Pane frame={&state.frame} epoch={state.epoch} wrap={state.settings.wrap} filter={link.filter.clone()}
+                    <Pane overview={state.overview.clone().filter(|_| link.filter == Filter::None)} frame={&state.frame} epoch={state.epoch} wrap={state.settings.wrap} filter={link.filter.clone()}
                         name={name.filter(|_| table.is_none())} is_page={self.is_page()} {client} {send} />
                     { contrast.map(|_| compare::view(state, send)) }
                     if (state.document.is_none() && table.is_none()) || self.is_rehearsing { { welcome::view(send) } }

@@ -1,6 +1,6 @@
 //! Which of the users' formats a log is read with.
 
-use buildfold_www::protocol::{FormatFile, Notice, Refusal, Request};
+use buildfold_www::protocol::{FormatFile, Refusal, Request};
 use wasm_bindgen::JsValue;
 
 use super::App;
@@ -89,7 +89,7 @@ impl App {
             return;
         }
         let Some(document) = self.state.document.clone() else { return };
-        if !document.notices.iter().any(|notice| matches!(notice, Notice::Excerpt(..))) {
+        if !document.is_excerpt() {
             self.reopen(document.options.clone(), self.state.place.link.clone());
         }
     }

@@ -111,8 +111,8 @@ impl<'a> Rows<'a> {
                 <strong class="amount error">{ grouped(group.logs.len() as u64) }</strong>
                 <div class="grow">
                     { button(group.headline.clone(), "headline", self.opening(first)) }
-                    <p class="dim">{ self.triage.facts_of(group).join(" · ") }if !logs.is_empty() { { " · " }{ self.names(&id, logs) } }</p>
-                    if is_unfolded && !blocked.is_empty() { <p class="dim waiting">{ "Waiting for it: " }{ self.names(&key, blocked) }</p> }
+                    <p class="dim">{ self.triage.facts_of(group).join(" · ") }if !logs.is_empty() { { " ·" }{ self.names(&id, logs) } }</p>
+                    if is_unfolded && !blocked.is_empty() { <p class="dim waiting">{ "Waiting for it:" }{ self.names(&key, blocked) }</p> }
                 </div>
                 if let Some(blocks) = group.blocks() { { self.twisty(&key, blocks, is_unfolded) } }
                 { icon_button(icon::LINK, "Copy link to this cause", on(self.send, move || Message::LinkToBatch(Some(id.clone())))) }
@@ -174,12 +174,12 @@ impl<'a> Rows<'a> {
     fn names(&self, key: &str, jobs: &[&'a Job]) -> Html {
         let limit = self.limit(key, NAMES_AT_FIRST);
         let name = |(index, &job): (usize, &&'a Job)| {
-            html! {<>
-                if index > 0 { { ", " } }
+            html! {<>{ " " }<span class="job">
                 <button type="button" class="link" title={job.name.clone()} onclick={self.opening(job)}>{ &job.label }</button>
                 if let Some((_, count)) = self.hits_of(job) { { " " }<span class="count hit" title={counted(count, "hit")}>{ grouped(count) }</span> }
                 if !job.notices.is_empty() { { " " }<span class="warning" title={job.notices.join("; ")}>{ "(not read whole)" }</span> }
-            </>}
+                if index + 1 < jobs.len().min(limit) { { "," } }
+            </span></>}
         };
         html! {<>
             { for jobs.iter().take(limit).enumerate().map(name) }

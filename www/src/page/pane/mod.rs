@@ -2,12 +2,14 @@
 
 mod bars;
 mod copying;
+mod overview;
 mod rows;
 mod scroller;
 mod selection;
 
 use std::time::Duration;
 
+use buildfold_core::report::overview::Overview;
 use buildfold_core::view::{Action, Extent, Filter, Frame, Row};
 use buildfold_www::geometry::Spacers;
 use gloo_events::{EventListener, EventListenerOptions};
@@ -26,6 +28,7 @@ use crate::state::{self, Send};
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub frame: Shared<Frame>,
+    pub overview: Option<Shared<Overview>>,
     pub epoch: u32,
     pub wrap: bool,
     pub filter: Filter,
@@ -177,6 +180,7 @@ impl Component for Pane {
                 <div class={classes!("scroller", props.wrap.then_some("wrap"), (self.min_width > 0.0).then_some("panned"))} ref={&self.element} ~style={widths} tabindex="0" role="region" aria-label="Log"
                     onscroll={scope.callback(|_| Message::Scrolled)} onclick={scope.callback(Message::Clicked)}
                     onmouseup={scope.callback(|_| Message::Selected)} {onkeydown}>
+                    { props.overview.as_ref().map(|overview| overview::view(overview, &props.send)) }
                     <div ~style={format!("height:{}px;width:{}px", spacers.above as u32, self.min_width as u32)} />
                     <div class="rows" role="list" ref={&self.rows}>
                         { for self.drawn_rows().into_iter().map(|(index, row)| rows::view(row, !window.contains(&index), &props.send)) }
@@ -205,9 +209,7 @@ impl Component for Pane {
         }
         let top_before = anchor.map(|_| scroller.top());
         match (jump, anchor) {
-            (Some(jump), _) => {
-                scroller.jump(jump, anchor.unwrap_or(Anchor { row: 0, fraction: 0.0, wants_end: false }))
-            }
+            (Some(jump), _) => scroller.jump(jump, anchor.unwrap_or(Anchor::at(0))),
             (None, Some(anchor)) => scroller.restore(anchor),
             (None, None) => return,
         }

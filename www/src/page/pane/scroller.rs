@@ -20,8 +20,22 @@ pub struct Anchor {
     pub row: u32,
     /// How much of the row is above the top edge.
     pub fraction: f64,
-    /// Whether the pane is scrolled to its very end, among rows that are not drawn yet.
-    pub wants_end: bool,
+    /// Where the pane is if that is not among the rows.
+    pub edge: Option<Edge>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Edge {
+    /// In what stands above the rows, or at the very top.
+    Start(f64),
+    /// At its very end, among rows that are not drawn yet.
+    End,
+}
+
+impl Anchor {
+    pub fn at(row: u32) -> Self {
+        Self { row, fraction: 0.0, edge: None }
+    }
 }
 
 impl Scroller<'_> {
@@ -39,14 +53,18 @@ impl Scroller<'_> {
         let is_at_end =
             top > 0.0 && top + f64::from(self.element.client_height()) + 2.0 >= f64::from(self.element.scroll_height());
         if is_at_end && spacers.below > 0.0 {
-            return Anchor {
-                row: self.frame.total_rows.saturating_sub(self.rows_in_sight()),
-                fraction: 0.0,
-                wants_end: true,
-            };
+            let row = self.frame.total_rows.saturating_sub(self.rows_in_sight());
+            return Anchor { edge: Some(Edge::End), ..Anchor::at(row) };
         }
-        if let Some(row) = spacers.row_at(top, self.rows.offset_height().into()) {
-            return Anchor { row: row as u32, fraction: row.fract(), wants_end: false };
+        let above_rows = self
+            .rows
+            .previous_element_sibling()
+            .map_or(0, |spacer| spacer.unchecked_into::<HtmlElement>().offset_top());
+        if top <= above_rows.into() {
+            return Anchor { edge: Some(Edge::Start(top)), ..Anchor::at(0) };
+        }
+        if let Some(row) = spacers.row_at(top - f64::from(above_rows), self.rows.offset_height().into()) {
+            return Anchor { fraction: row.fract(), ..Anchor::at(row as u32) };
         }
         let (mut low, mut high) = (self.frame.first_row, self.frame.first_row + self.frame.rows.len() as u32);
         while high - low > 1 {
@@ -54,28 +72,29 @@ impl Scroller<'_> {
             if self.extent(middle).is_some_and(|(start, _)| start <= top + 0.5) { low = middle } else { high = middle }
         }
         let fraction = self.extent(low).map_or(0.0, |(start, height)| (top - start) / height);
-        Anchor { row: low, fraction, wants_end: false }
+        Anchor { fraction, ..Anchor::at(low) }
     }
 
     /// Puts the anchor back at the top, if its row is drawn.
     pub fn restore(&self, anchor: Anchor) {
-        if anchor.wants_end {
-            self.scroll_to(self.element.scroll_height().into());
-        } else if let Some((start, height)) = self.extent(anchor.row) {
-            self.scroll_to(start + anchor.fraction * height);
+        match (anchor.edge, self.extent(anchor.row)) {
+            (Some(Edge::Start(top)), _) => self.scroll_to(top),
+            (Some(Edge::End), _) => self.scroll_to(self.element.scroll_height().into()),
+            (None, Some((start, height))) => self.scroll_to(start + anchor.fraction * height),
+            (None, None) => {}
         }
     }
 
     pub fn jump(&self, jump: Jump, before: Anchor) {
         match jump.alignment {
-            Alignment::Kept => self.restore(Anchor { row: jump.row, wants_end: false, ..before }),
+            Alignment::Kept => self.restore(Anchor { fraction: before.fraction, ..Anchor::at(jump.row) }),
             Alignment::Start => {
                 self.element.set_scroll_left(0);
                 self.scroll_to(0.0);
             }
             Alignment::Top => {
                 self.element.set_scroll_left(0);
-                self.restore(Anchor { row: jump.row, fraction: 0.0, wants_end: false });
+                self.restore(Anchor::at(jump.row));
             }
             Alignment::Middle => _ = self.centre(jump.row),
         }

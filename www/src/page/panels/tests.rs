@@ -5,8 +5,8 @@ use buildfold_core::report::wording::{counted, grouped};
 use buildfold_core::view::{Action, TestGroup, TestList};
 use yew::prelude::*;
 
-use crate::parts::button;
-use crate::state::{Send, acting};
+use crate::parts::{button, icon, icon_button, outward_link};
+use crate::state::{Message, Send, acting, on};
 
 pub fn view(totals: &Tests, list: &TestList, on_more: &Callback<MouseEvent>, send: &Send) -> Html {
     let failures = list.groups.iter().enumerate().map(|(index, group)| {
@@ -52,14 +52,23 @@ fn view_test(test: &FailedTest, is_new: bool, is_flaky: bool, send: &Send) -> Ht
         if is_flaky { ("status warning", "▲", "Flaky") } else { ("status error", "✕", "Failed") };
     let place = test.place().unwrap_or_default();
     let file_name = place.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-    html! {
+    let rerun = test.rerun.clone().map(|rerun| {
+        icon_button(
+            icon::COPY,
+            "Copy the command that runs this test",
+            on(send, move || Message::CopyText(rerun.clone())),
+        )
+    });
+    let source = test.file_url.as_ref().map(|url| outward_link(url, "source".into()));
+    let entry = html! {
         <button type="button" class="entry member" title={format!("{}\n{place}", test.name)}
             onclick={acting(send, Action::GoToLines(test.first_line, test.last_line))}>
             <span {class} role="img" aria-label={kind}>{ sign }</span>
             <span class="grow"><span class="test">{ breakable(&test.name) }</span><span class="name dim">{ file_name }</span></span>
             if is_new { <span class="times">{ "new" }</span> }
         </button>
-    }
+    };
+    html! { <div class="linked">{ entry }{ source }{ rerun }</div> }
 }
 
 /// A long name wraps between its parts.
