@@ -144,10 +144,10 @@ export async function clickNumber(viewer, line, modifiers = []) {
   await row(viewer, line).locator('.gutter').click({position: {x: 24, y: 8}, modifiers});
 }
 
-/** Drags a file from the desktop over the page, and lets go on the part of the cover that says `label`. */
+/** Drags a file, a folder or a list of them from the desktop over the page, and lets go on the part of the cover that says `label`. */
 export async function drop(page, file, label = 'Drop to open') {
   const session = await page.context().newCDPSession(page);
-  const data = {items: [], files: [file], dragOperationsMask: 1};
+  const data = {items: [], files: [file].flat(), dragOperationsMask: 1};
   const drag = async (locator, types) => {
     const {x, y, width, height} = await locator.boundingBox();
     const centre = {x: x + width / 2, y: y + height / 2};

@@ -22,7 +22,7 @@ async function openTab(address) {
 
 test('failures are grouped by message, and a click goes to the lines of a test', async () => {
   const [page, panel] = await openTab('?log=/tests.log');
-  await shows(page.getByRole('region', {name: 'Cause'}), /26 of 1,216 tests failed/);
+  await shows(page.getByRole('region', {name: 'Cause'}), /26 of 1,220 tests failed/);
   await shows(panel, /26 failed · 1,190 passed · 4 skipped · 1 passed on a retry/);
   await shows(panel, /25\s*TypeError: no <b>strict<\/b>[^]*1\s*assert 3 == 4[^]*1\s*Flaky/);
   await button(panel, '5 more').click();

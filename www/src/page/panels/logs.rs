@@ -23,13 +23,14 @@ pub struct Props {
 pub fn Logs(Props { batch, document, send }: &Props) -> Html {
     let limit = use_state(|| LISTED_AT_FIRST);
     let (triage, open) = (&batch.triage, &document.source.name);
+    let folder = shared_folder(triage);
     let of_job = |job: &Job| {
         let cause = job.cause.as_ref().map_or("", |cause| &cause.headline);
         let against =
             Link { against: Some(job.name.clone()), screen: Screen::Comparison, ..Link::of_file(Some(open.clone())) };
         html! {
             <div class="linked">
-                { entry(status(job.outcome), [&job.name, &job.label], cause, open, send) }
+                { entry(status(job.outcome), &job.name, folder, cause, open, send) }
                 if job.name != *open { { icon_button(icon::COMPARE, format!("Make {} the baseline", job.label), visiting(send, against)) } }
             </div>
         }
@@ -39,7 +40,7 @@ pub fn Logs(Props { batch, document, send }: &Props) -> Html {
         files
             .iter()
             .take(*limit)
-            .map(|file| entry(sign.clone(), [&file.name, &file.name], &sentence(&file.reason), open, send))
+            .map(|file| entry(sign.clone(), &file.name, folder, &sentence(&file.reason), open, send))
             .collect()
     };
     let (more, shown) = (limit.clone(), *limit);
@@ -58,6 +59,13 @@ pub fn Logs(Props { batch, document, send }: &Props) -> Html {
     </>}
 }
 
+/// With its slash; empty if there is none.
+fn shared_folder(triage: &Triage) -> &str {
+    let first = triage.jobs.first().map_or("", |job| &job.name);
+    let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
+    folders.find(|folder| triage.jobs.iter().all(|job| job.name.starts_with(folder))).unwrap_or_default()
+}
+
 fn most_urgent_first(triage: &Triage) -> impl Iterator<Item = &Job> {
     let failed = triage.groups.iter().flat_map(|group| &group.logs);
     let blocked = triage.groups.iter().flat_map(|group| &group.blocked).map(|blocked| &blocked.job);
@@ -65,12 +73,12 @@ fn most_urgent_first(triage: &Triage) -> impl Iterator<Item = &Job> {
     failed.chain(blocked).chain(others).map(|&job| &triage.jobs[job])
 }
 
-fn entry(sign: Html, [name, label]: [&str; 2], about: &str, open: &str, send: &Send) -> Html {
+fn entry(sign: Html, name: &str, folder: &str, about: &str, open: &str, send: &Send) -> Html {
     html! {
         <button type="button" class="entry" aria-current={(name == open).to_string()} onclick={visiting(send, Link::of_file(Some(name.into())))}>
             { sign }
             <span class="grow">
-                <span class="name" title={name.to_owned()}>{ label }</span>
+                <span class="name" title={name.to_owned()}>{ name.strip_prefix(folder).unwrap_or(name) }</span>
                 <span class="name dim" title={about.to_owned()}>{ about }</span>
             </span>
         </button>
