@@ -24,6 +24,8 @@ pub struct Link {
     pub filter: Filter,
     /// The search's current hit: its line, and how many come before it in that line.
     pub hit: Option<(u32, u32)>,
+    /// Whether it names the place where the log opens, so that no comparison opens in its stead.
+    pub is_start: bool,
     /// What fills the page.
     pub screen: Screen,
     /// The log of the same batch that is the baseline.
@@ -61,6 +63,7 @@ impl Link {
                 "phase" => link.phase = Some(value.into()),
                 "file" => link.file = Some(value.into()),
                 "compare" => link.screen = Screen::Comparison,
+                "start" => link.is_start = true,
                 "logs" => link.screen = Screen::Batch(None),
                 "group" => link.screen = Screen::Batch(Some(value.into())),
                 "against" => link.against = Some(value.into()),
@@ -173,6 +176,7 @@ impl fmt::Display for Link {
             Filter::Phase(id) => parts.push(pair("only", id)),
             filter => parts.push(pair("filter", filter.key())),
         }
+        parts.extend(self.is_start.then(|| "start".into()));
         parts.extend(self.against.as_deref().map(|name| pair("against", name)));
         match &self.screen {
             Screen::Log => {}

@@ -18,11 +18,11 @@ pub struct Branches {
 }
 
 impl Branches {
-    /// Opens the way to every failure and to where a cut-off log ends. If nothing failed, it opens as much as fits.
+    /// Opens the way to every failure and to where a cut-off log ends. If all passed, it opens as much as fits.
     pub fn update(&mut self, phases: &Phases) {
         let mut open: Vec<_> = phases.all.iter().map(|phase| phase.status != Outcome::Succeeded).collect();
-        let has_failure = phases.all.iter().any(|phase| phase.status == Outcome::Failed);
-        let mut level = if has_failure { Vec::new() } else { phases.all[ROOT].children.clone() };
+        let has_trouble = phases.all[ROOT].children.iter().any(|&phase| open[phase]);
+        let mut level = if has_trouble { Vec::new() } else { phases.all[ROOT].children.clone() };
         let mut shown = level.len();
         while !level.is_empty() {
             let next: Vec<_> = level.iter().flat_map(|&phase| &phases.all[phase].children).copied().collect();

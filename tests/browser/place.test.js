@@ -13,7 +13,7 @@ const bar = page => page.locator('.crumbs [data-phase]');
 const searchBox = page => page.getByRole('searchbox');
 const clipboard = page => page.evaluate(() => navigator.clipboard.readText());
 const topRow = page => log(page).evaluate(pane => [...pane.querySelectorAll('.row')]
-  .find(row => row.getBoundingClientRect().bottom > pane.getBoundingClientRect().top + 12)?.textContent);
+  .find(row => row.getBoundingClientRect().bottom > pane.getBoundingClientRect().top + 1)?.textContent);
 
 /** Waits until the page has stopped changing. */
 async function atRest(page) {

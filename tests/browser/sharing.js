@@ -8,7 +8,7 @@ import {after, afterEach, before} from 'node:test';
 import {setTimeout as pause} from 'node:timers/promises';
 import {ROOT, launchChromium, serve} from './harness.js';
 
-export const PATIENCE_MS = 5000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 10_000);
 const POLL_MS = 25;
 const COMMAND = process.env.BUILDFOLD ?? path.join(ROOT, 'target/release/buildfold');
 

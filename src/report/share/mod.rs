@@ -101,6 +101,7 @@ pub fn draft(
         file: at.file.clone(),
         screen: if target == Target::Comparison { Screen::Comparison } else { Screen::Log },
         hit: place.hit.filter(|_| target == Target::Current),
+        is_start: false,
         formats: None,
         excerpt: None,
         ..place

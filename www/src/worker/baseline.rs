@@ -24,7 +24,8 @@ pub async fn load(opening: Opening, sources: Vec<JsValue>) -> Answer {
     if opening.link.screen == Screen::Comparison || opening.link.names_no_place() {
         read(|open| open.screen = Screen::Comparison)?;
     }
-    with_session(|session| session.tell_place(opening.arrival));
+    let is_unwritten = opening.arrival == Arrival::Linked && opening.link.names_no_place();
+    with_session(|session| session.tell_place(if is_unwritten { Arrival::Adjusted } else { opening.arrival }));
     Ok(JsValue::UNDEFINED)
 }
 

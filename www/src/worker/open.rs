@@ -130,7 +130,7 @@ impl Open {
             };
         }
         let sibling = self.baseline.as_ref().filter(|baseline| Rc::ptr_eq(&baseline.open.files, &self.files));
-        Link {
+        let link = Link {
             file: self.document.file.clone(),
             screen: self.screen.clone(),
             against: sibling.map(|baseline| baseline.open.document.source.name.clone()),
@@ -138,7 +138,8 @@ impl Open {
             excerpt: self.excerpt.clone(),
             formats: self.formats.packed.clone(),
             ..self.view.link(&self.build)
-        }
+        };
+        Link { is_start: self.baseline.is_some() && link.names_no_place(), ..link }
     }
 
     /// The files of the baseline, if it is one job of another run.

@@ -156,7 +156,8 @@ impl App {
         let opening = match address {
             Some(_) => {
                 known.parameter = self.parameter("baseline");
-                self.opening(Options::default(), self.state.place.link.clone(), Arrival::Linked)
+                let link = Link { is_start: self.start().is_start, ..self.state.place.link.clone() };
+                self.opening(Options::default(), link, Arrival::Linked)
             }
             None => self.opening(Options::default(), Link::default(), Arrival::Jumped),
         };
