@@ -5,9 +5,13 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::input::lines::LineBreaks;
-use crate::log::Log;
+use crate::log::{Log, Options};
 use crate::report::query::{Filter, Query};
 use crate::store::Line;
+use crate::text::cut;
+
+/// A note is a sentence or two.
+pub const MAX_NOTE_CHARS: usize = 280;
 
 /// What a link names. Keys that this release does not know are ignored.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,6 +39,10 @@ pub struct Link {
     /// In a log with recovered lines, whose numbers a later release may change: how many bytes other than white space
     /// come before the first line, and how many up to the end of the last.
     pub offsets: Option<(u64, u64)>,
+    /// How its sender read the log.
+    pub options: Options,
+    /// What its sender says about the place.
+    pub note: Option<String>,
     /// The packed [`crate::report::share::Excerpt`] that it carries.
     pub excerpt: Option<String>,
     /// The users' formats that it carries, packed.
@@ -76,6 +84,11 @@ impl Link {
                     link.offsets =
                         value.split_once('-').and_then(|(start, end)| start.parse().ok().zip(end.parse().ok()))
                 }
+                "title" => link.options.title = Some(value.into()),
+                "exit-code" => link.options.exit_code = value.parse().ok(),
+                "encoding" => link.options.encoding = Some(value.into()),
+                "as-it-came" => link.options.as_it_came = true,
+                "note" => link.note = Some(cut(value.trim(), MAX_NOTE_CHARS)).filter(|note| !note.is_empty()),
                 "x" => link.excerpt = Some(value.into()),
                 "f" => link.formats = Some(value.into()),
                 "q" => query.text = value.into(),
@@ -92,7 +105,13 @@ impl Link {
 
     /// Whether it names no more than a log, and how to read it.
     pub fn names_no_place(&self) -> bool {
-        *self == Self { file: self.file.clone(), formats: self.formats.clone(), ..Self::default() }
+        *self
+            == Self {
+                file: self.file.clone(),
+                formats: self.formats.clone(),
+                options: self.options.clone(),
+                ..Self::default()
+            }
     }
 
     /// Whether the two differ at most in their search and filter, so that going from one to the other is no jump.
@@ -102,6 +121,17 @@ impl Link {
             && self.file == other.file
             && self.screen == other.screen
             && self.against == other.against
+    }
+
+    /// How to read the log: as the link says, and otherwise as `own` does.
+    pub fn options_over(&self, own: Options) -> Options {
+        let linked = self.options.clone();
+        Options {
+            as_it_came: linked.as_it_came || own.as_it_came,
+            encoding: linked.encoding.or(own.encoding),
+            exit_code: linked.exit_code.or(own.exit_code),
+            title: linked.title.or(own.title),
+        }
     }
 
     /// The start of one log of a batch, or of the only log.
@@ -186,6 +216,12 @@ impl fmt::Display for Link {
         }
         parts.extend(self.offsets.map(|(start, end)| format!("at={start}-{end}")));
         parts.extend(self.fingerprint.map(|fingerprint| format!("id={fingerprint:x}")));
+        let Options { as_it_came, encoding, exit_code, title } = &self.options;
+        parts.extend(title.as_deref().map(|title| pair("title", title)));
+        parts.extend(exit_code.map(|code| format!("exit-code={code}")));
+        parts.extend(encoding.as_deref().map(|label| pair("encoding", label)));
+        parts.extend(as_it_came.then(|| "as-it-came".into()));
+        parts.extend(self.note.as_deref().map(|note| pair("note", note)));
         parts.extend(self.formats.as_deref().map(|formats| pair("f", formats)));
         parts.extend(self.excerpt.as_deref().map(|excerpt| pair("x", excerpt)));
         formatter.write_str(&parts.join("&"))

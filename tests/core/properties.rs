@@ -150,8 +150,9 @@ proptest! {
     fn links_round_trip(first in 1..u32::MAX / 2, more in 0..9u32, phase: Option<String>, file: Option<String>, text in ".+", is_regex: bool, only: String) {
         let query = Some(Query { text, is_regex, is_case_sensitive: !is_regex });
         let (hit, against) = (Some((first, more)), file.clone());
+        let options = Options { as_it_came: is_regex, encoding: file.clone(), exit_code: Some(-1), title: phase.clone() };
         let screen = Screen::Batch(phase.clone());
-        let link = Link { lines: Some((first, first + more)), phase, file, hit, against, screen, query, filter: Filter::Phase(only), ..Link::default() };
+        let link = Link { lines: Some((first, first + more)), phase, file, hit, against, screen, options, query, filter: Filter::Phase(only), ..Link::default() };
         prop_assert_eq!(Link::parse(&format!("#{link}")), link);
     }
 }

@@ -167,7 +167,7 @@ class BuildFold extends HTMLElement {
   }
 
   connectedCallback() {
-    this.#start().catch(() => {});
+    this.#start().then(viewer => viewer.attached(), () => {});
   }
 
   disconnectedCallback() {

@@ -13,6 +13,7 @@ interface Viewer {
   find(text: string, isRegex: boolean, isCaseSensitive: boolean): Promise<number>;
   goto(fragment: string): Promise<void>;
   attributeChanged(name: string): void;
+  attached(): void;
   close(): void;
 }
 

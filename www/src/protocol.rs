@@ -40,6 +40,8 @@ pub enum Request {
     CheckFormat(FormatFile),
     /// Makes the baseline the log, and the log the baseline.
     Swap,
+    /// Forgets the open log.
+    Close,
     /// Forgets the baseline.
     DropBaseline,
     /// Changes what fills the page.
@@ -118,6 +120,8 @@ pub struct Addresses {
     pub viewer: Option<String>,
     /// This page, if it holds the open log.
     pub holder: Option<String>,
+    /// This page, whatever it holds.
+    pub host: Option<String>,
 }
 
 /// What to open, and how.

@@ -38,3 +38,8 @@ fn is_granting(parameter: &str) -> bool {
     let name = parameter.to_ascii_lowercase();
     name == "code" || name.split(['-', '_', '.']).any(|word| GRANTING_WORDS.iter().any(|ending| word.ends_with(ending)))
 }
+
+/// The scheme, host and port that an address starts with.
+pub fn site(address: &str) -> &str {
+    address.match_indices('/').nth(2).map_or(address, |(slash, _)| &address[..slash])
+}

@@ -24,6 +24,7 @@ use section::Section;
 use serde::{Deserialize, Serialize};
 
 use crate::build::Build;
+use crate::log::Options;
 use crate::report::link::{Link, Screen};
 
 /// Fits in mail, chat and issue trackers everywhere.
@@ -52,6 +53,8 @@ pub struct Whereabouts {
     pub viewer: Option<String>,
     /// The address of this page, if it holds the log itself and others can open it.
     pub holder: Option<String>,
+    /// The address of the page that the viewer is running in, if that is not `viewer`.
+    pub host: Option<String>,
     /// The address that the log was loaded from.
     pub log: Option<String>,
     /// The address that the baseline was loaded from.
@@ -103,6 +106,8 @@ pub fn draft(
         hit: place.hit.filter(|_| target == Target::Current),
         is_start: false,
         formats: None,
+        options: Options::default(),
+        note: None,
         excerpt: None,
         ..place
     };
@@ -119,18 +124,25 @@ pub fn draft(
         masked: 0,
         report: String::new(),
     };
-    if let Some(page) = open.page_with_log(link.screen == Screen::Comparison && link.against.is_none()) {
+    let page = open.page_with_log(link.screen == Screen::Comparison && link.against.is_none());
+    if page.is_some() {
         link.formats = open.formats_to_carry(&mut gate);
-        draft.link = Some(format!("{page}#{link}"));
-    } else if let Some(viewer) = &open.viewer {
+        link.options = open.options_to_carry(build, &mut gate);
+    } else {
         // An excerpt carries the list of changes, not the baseline.
         (link.screen, link.against) = (Screen::Log, None);
-        let wanted = Wanted { build, section: &section, name: &at.name, changes };
-        let carried = wanted.fit(&format!("{viewer}#{link}&x="), &mut gate);
-        draft.link = Some(carried.link);
-        draft.carried = Some(carried.text);
-        draft.is_shortened = carried.is_shortened;
-        draft.masked = carried.masked;
+    }
+    match (&page, page.as_ref().or(open.viewer.as_ref())) {
+        (Some(page), _) if open.is_log_in_reach() => draft.link = Some(format!("{page}#{link}")),
+        (_, Some(page)) => {
+            let wanted = Wanted { build, section: &section, name: &at.name, changes };
+            let carried = wanted.fit(&format!("{page}#{link}&x="), &mut gate);
+            draft.link = Some(carried.link);
+            draft.carried = Some(carried.text);
+            draft.is_shortened = carried.is_shortened;
+            draft.masked = carried.masked;
+        }
+        (_, None) => {}
     }
 
     gate.take_count();
@@ -180,6 +192,23 @@ impl Whereabouts {
             }
         }
         open
+    }
+
+    /// Whether `viewer` is known to be able to load the log. Another site may let only the host's read it.
+    fn is_log_in_reach(&self) -> bool {
+        let site = |address: &Option<String>| address.as_deref().map(address::site).map(str::to_ascii_lowercase);
+        self.holder.is_some()
+            || self.host.is_none()
+            || [site(&self.log), site(&self.host)].contains(&site(&self.viewer))
+    }
+
+    /// What was said of the log that [`Self::page_with_log`] does not say itself.
+    fn options_to_carry(&self, build: &Build, gate: &mut Gate) -> Options {
+        let options = build.log().options().clone();
+        match self.holder {
+            Some(_) => Options { title: None, exit_code: None, ..options },
+            None => Options { title: options.title.as_deref().map(|title| gate.text(title).into()), ..options },
+        }
     }
 
     /// The formats that [`Self::page_with_log`] does not bring along, packed.

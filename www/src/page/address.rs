@@ -33,8 +33,8 @@ pub fn show(place: &Place) -> Option<()> {
     let mut url = current()?;
     let is_linked = place.arrival == Arrival::Linked;
     for (name, value) in [("log", &place.log), ("baseline", &place.baseline)] {
-        // A baseline that the link names is loaded after the log.
-        let is_awaited = is_linked && name == "baseline" && value.is_none();
+        // A link may name a baseline that is still to come, or a log that could not be had.
+        let is_awaited = is_linked && value.is_none();
         if *value != parameter(name) && !is_awaited {
             url = with_literal_plus(&url);
             match value {

@@ -43,6 +43,8 @@ pub struct App {
     openings: u32,
     /// Counts the toasts that were shown.
     toasts: u32,
+    /// Counts the times that the element was put into a page.
+    attachments: u32,
     fetching: Option<AbortController>,
     underway: Option<Underway>,
     /// The logs that have left the screen and may come back, the latest last.
@@ -73,6 +75,7 @@ impl Component for App {
             sight: Sight::default(),
             openings: 0,
             toasts: 0,
+            attachments: 0,
             fetching: None,
             underway: None,
             left: Vec::new(),
@@ -169,6 +172,7 @@ impl Component for App {
             }
             Message::Download(part) => self.download(part),
             Message::Set(settings) => self.set(settings),
+            Message::Attached => self.attachments += 1,
             Message::Attribute(name) => self.take_attribute(&name),
             Message::ShowDialog(dialog) => self.state.dialog = dialog,
             Message::TogglePanel => self.state.is_panel_open ^= true,
@@ -214,6 +218,7 @@ impl App {
             "format" => self.read_again(),
             "baseline" if value.is_none() => self.client.tell(Request::DropBaseline),
             "baseline" => self.load_named_baseline(),
+            "src" if value.is_none() && self.openings > 0 => self.close(),
             _ => self.open_named_log(),
         }
     }

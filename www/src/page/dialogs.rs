@@ -1,13 +1,16 @@
 //! The dialogs.
 
+use buildfold_core::report::link::Link;
 use buildfold_core::view::Action;
+use wasm_bindgen::JsCast;
 use web_sys::{HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::formats::Remembered;
 use crate::keys::BINDINGS;
 use crate::parts::{button, icon, icon_button};
-use crate::state::{Dialog, Message, Pick, Send, State, maybe, on};
+use crate::share::Share;
+use crate::state::{Dialog, Message, Pick, Send, State, on};
 use buildfold_core::report::wording::sentence;
 
 pub fn view(state: &State, send: &Send) -> Html {
@@ -16,7 +19,7 @@ pub fn view(state: &State, send: &Send) -> Html {
         Some(Dialog::Help) => ("Keyboard", help()),
         Some(Dialog::GoToLine) => ("Go to line", go_to_line(send)),
         Some(Dialog::Formats) => ("Your formats", formats(state, send)),
-        Some(Dialog::Share(sharing, draft)) => ("Share", crate::share::view(sharing, draft, send)),
+        Some(Dialog::Share(sharing, draft)) => ("Share", html! { <Share sharing={sharing.clone()} {draft} {send} /> }),
     };
     // What the page says behind a modal dialog is neither seen nor announced.
     let news = state.toast.clone().or(state.failure.as_ref().map(|failure| sentence(&failure.message)));
@@ -88,19 +91,33 @@ fn formats(state: &State, send: &Send) -> Html {
     }
 }
 
+/// It is no form, which a sandbox may forbid.
 fn go_to_line(send: &Send) -> Html {
     let input = NodeRef::default();
-    let typed = input.clone();
-    let onsubmit = maybe(send, move |_: SubmitEvent| {
-        let text = typed.cast::<HtmlInputElement>()?.value().replace([',', 'L', ' '], "");
-        let (first, last) = text.split_once('-').unwrap_or((&text, &text));
-        Some(Message::Act(Action::GoToLines(first.parse().ok()?, last.parse().ok()?)))
+    let (field, send) = (input.clone(), send.clone());
+    let go = Callback::from(move |()| {
+        let Some(field) = field.cast::<HtmlInputElement>().filter(HtmlInputElement::report_validity) else { return };
+        if let Some(dialog) = field.closest("dialog").ok().flatten() {
+            dialog.unchecked_into::<HtmlDialogElement>().close();
+        }
+        if let Some((first, last)) = Link::parse(&format!("L{}", field.value().replace([',', 'L', ' '], ""))).lines {
+            send.emit(Message::Act(Action::GoToLines(first, last)));
+        }
     });
+    let onkeydown = {
+        let go = go.clone();
+        move |event: KeyboardEvent| {
+            if event.key() == "Enter" {
+                event.prevent_default();
+                go.emit(());
+            }
+        }
+    };
     html! {
-        <form method="dialog" {onsubmit}>
+        <div class="fields">
             <input type="text" ref={input} aria-label="Line, or first and last line" placeholder="120, or 120-130" required=true
-                pattern=" *L?[0-9,]{1,11}( *- *L?[0-9,]{1,11})? *" />
-            <button class="primary">{ "Go" }</button>
-        </form>
+                pattern=" *L?[0-9,]{1,11}( *- *L?[0-9,]{1,11})? *" {onkeydown} />
+            { button("Go", "primary", go.reform(drop)) }
+        </div>
     }
 }

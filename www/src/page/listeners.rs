@@ -40,8 +40,19 @@ pub fn listen(
     if is_page {
         listeners.push(listener("popstate", |_| Some(Message::Stepped)));
         listeners.push(listener("message", |event| from_parent(event.unchecked_ref())));
+    } else {
+        listeners.extend(["keydown", "keypress", "keyup"].map(|name| EventListener::new(host, name, keep_from_host)));
     }
     listeners
+}
+
+/// The host's shortcuts see only the element as the target, and so cannot tell that a key went into a field.
+fn keep_from_host(key: &Event) {
+    let is_command =
+        key.dyn_ref::<KeyboardEvent>().is_some_and(|key| key.ctrl_key() || key.meta_key() || key.key() == "Tab");
+    if key.default_prevented() || (keys::is_in_field(key) && !is_command) {
+        key.stop_propagation();
+    }
 }
 
 fn listen_to(

@@ -68,6 +68,10 @@ impl Viewer {
         self.0.send_message(Message::Attribute(name));
     }
 
+    pub fn attached(&self) {
+        self.0.send_message(Message::Attached);
+    }
+
     pub fn close(self) {
         self.0.destroy();
     }

@@ -6,7 +6,7 @@ use buildfold_core::report::wording::{counted, masked, sentence, size};
 use buildfold_www::protocol::{Document, Notice, Progress, Request};
 use yew::prelude::*;
 
-use crate::parts::{button, choice, icon, icon_button, outward_link};
+use crate::parts::{button, choice, icon, icon_button, outward_link, senders_note};
 use crate::source::Failure;
 use crate::state::{Message, Send, State, on, telling};
 
@@ -26,12 +26,14 @@ const ENCODINGS: [(&str, &str); 12] = [
 ];
 
 pub fn view(state: &State, send: &Send) -> Html {
+    let link = &state.place.link;
     html! {
         <div class="notices">
             { state.table().filter(|batch| batch.is_opening).map(|batch| surveying(&batch.triage, send)) }
             { state.progress.as_ref().filter(|_| state.table().is_none()).map(|progress| loading(progress, send)) }
             { state.failure.as_ref().map(|failure| refusal(failure, send)) }
             { state.replaced.as_ref().map(|name| undo(name, send)) }
+            { link.note.as_deref().filter(|_| link.lines.is_none() && link.phase.is_none()).map(senders_note) }
             { for state.format_faults.iter().map(|fault| html! { <div class="notice lacking" role="alert">{ sentence(fault) }</div> }) }
             { state.document.as_ref().filter(|_| state.table().is_none()).map(|document| reading(document, send)) }
         </div>

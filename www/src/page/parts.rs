@@ -2,6 +2,7 @@
 
 use buildfold_core::Outcome;
 use buildfold_core::report::share::Target;
+use buildfold_core::report::spelled_out;
 use buildfold_core::report::wording::{counted, grouped};
 use buildfold_core::view::Header;
 use buildfold_www::protocol::Purpose;
@@ -27,6 +28,11 @@ pub fn counts(header: &Header) -> Html {
 
 pub fn button(label: impl Into<AttrValue>, class: &'static str, onclick: Callback<MouseEvent>) -> Html {
     html! { <button type="button" {class} {onclick}>{ label.into() }</button> }
+}
+
+/// Whoever made the link wrote it, so it must not pass for the viewer's words or the log's.
+pub fn senders_note(note: &str) -> Html {
+    html! { <p class="senders-note" role="note"><strong>{ "The sender of this link wrote:" }</strong>{ " " }<q><bdi>{ spelled_out(note) }</bdi></q></p> }
 }
 
 /// A link to another site, which learns nothing of this page.

@@ -1,16 +1,30 @@
 //! The dialog that shows a link or a report before it leaves.
 
+use buildfold_core::report::link::{Link, MAX_NOTE_CHARS};
 use buildfold_core::report::share::{Draft, SAFE_LINK_CHARS};
 use buildfold_core::report::wording::counted;
 use buildfold_www::protocol::{Purpose, Sharing};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::parts::button;
+use crate::shared::Shared;
 use crate::state::{Message, Send, on};
 
 const LOOPBACK: [&str; 2] = ["http://127.0.0.1", "http://localhost"];
 
-pub fn view(sharing: &Sharing, draft: &Draft, send: &Send) -> Html {
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub sharing: Sharing,
+    pub draft: Shared<Draft>,
+    pub send: Send,
+}
+
+#[function_component]
+pub fn Share(Props { sharing, draft, send }: &Props) -> Html {
+    let note = use_state(String::new);
+    let typed = note.clone();
+    let oninput = move |event: InputEvent| typed.set(event.target_unchecked_into::<HtmlInputElement>().value());
     let (target, is_masked) = (sharing.target, sharing.is_masked);
     let is_report = sharing.purpose == Purpose::Report || draft.link.is_none();
     let purpose = if is_report { Purpose::Report } else { Purpose::Link };
@@ -21,7 +35,8 @@ pub fn view(sharing: &Sharing, draft: &Draft, send: &Send) -> Html {
             </button>
         }
     };
-    let text = draft.link.clone().filter(|_| !is_report).unwrap_or_else(|| draft.report.clone());
+    let link = draft.link.as_ref().map(|link| if is_report { link.clone() } else { with_note(link, &note) });
+    let text = link.clone().filter(|_| !is_report).unwrap_or_else(|| draft.report.clone());
     let copied = text.clone();
     html! {
         <div class="share">
@@ -36,8 +51,12 @@ pub fn view(sharing: &Sharing, draft: &Draft, send: &Send) -> Html {
             if draft.withholds_address {
                 <p role="note">{ "The log's address holds credentials or a signed token, so it is left out." }</p>
             }
+            if !is_report {
+                <input type="text" class="with-note" value={(*note).clone()} maxlength={MAX_NOTE_CHARS.to_string()} aria-label="Note"
+                    placeholder="Add a note, which shows beside the marked lines" {oninput} />
+            }
             <textarea readonly=true aria-label={if is_report { "Bug report" } else { "Link" }} rows={if is_report { "16" } else { "3" }} value={text} />
-            { draft.link.as_ref().map(|link| about_link(link, draft, is_report)) }
+            { link.as_ref().map(|link| about_link(link, draft, is_report)) }
             <footer>
                 if is_report || draft.carried.is_some() {
                     <label>
@@ -51,6 +70,15 @@ pub fn view(sharing: &Sharing, draft: &Draft, send: &Send) -> Html {
                 { button(if is_report { "Copy report" } else { "Copy link" }, "primary", on(send, move || Message::CopyText(copied.clone()))) }
             </footer>
         </div>
+    }
+}
+
+fn with_note(link: &str, note: &str) -> String {
+    match link.split_once('#').filter(|_| !note.trim().is_empty()) {
+        Some((page, fragment)) => {
+            format!("{page}#{}", Link { note: Some(note.trim().into()), ..Link::parse(fragment) })
+        }
+        None => link.into(),
     }
 }
 

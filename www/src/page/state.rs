@@ -74,7 +74,7 @@ pub enum Dialog {
     Help,
     GoToLine,
     Formats,
-    Share(Sharing, Rc<Draft>),
+    Share(Sharing, Shared<Draft>),
 }
 
 pub type Reply = Option<oneshot::Sender<Answer>>;
@@ -139,6 +139,8 @@ pub enum Message {
     Download(Option<(Extent, String)>),
     Set(Settings),
     Attribute(String),
+    /// The element was put into a page, perhaps again.
+    Attached,
     ShowDialog(Option<Dialog>),
     TogglePanel,
     DraggedOver(bool),

@@ -52,7 +52,15 @@ fn pick_while_opening(link: &Link, arrival: Arrival) -> bool {
 /// Opens new sources, and the baseline that the link names among them.
 pub async fn open(opening: Opening, sources: Vec<JsValue>) -> Answer {
     let (link, arrival) = (opening.link.clone(), opening.arrival);
-    let summary = Load::begin(opening).run(sources).await?;
+    let summary = Load::begin(Opening { options: link.options_over(opening.options), ..opening }).run(sources).await?;
+    // The address may give another log by now.
+    if link.excerpt.is_some()
+        && arrival == Arrival::Linked
+        && read(|open| link.fingerprint != Some(open.build.log().fingerprint()))?
+    {
+        sharing::open_excerpt(&Opening { link, ..Opening::default() })?;
+        return Ok(summary);
+    }
     if link.against.is_some() {
         baseline::match_link(&link).await.ok();
         with_session(|session| session.tell_place(arrival.without_jump()));

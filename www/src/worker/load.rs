@@ -240,6 +240,7 @@ impl Load {
         open.view.settle(&open.build);
         let Opening { link, link_is_for, .. } = &self.opening;
         let is_meant = link_is_for.is_none_or(|fingerprint| fingerprint == open.build.log().fingerprint());
+        open.linked_options = link.options.clone();
         let is_other_file = link.file.is_some() && link.file != open.document.file;
         if is_meant && (is_other_file || !link.names_no_place()) {
             let missed = open.follow(link).err();

@@ -52,6 +52,11 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
         Request::Return(step, link) => follow::return_to(step, link).await,
         Request::CheckFormat(file) => Ok(formats::check(&file)?.name().into()),
         Request::Swap => update(|session| baseline::swap(session, Arrival::Jumped)),
+        Request::Close => update(|session| {
+            session.abandon_loading();
+            session.open = None;
+            session.tell_all(Arrival::Adjusted);
+        }),
         Request::DropBaseline => update(baseline::forget),
         Request::Show(screen) => change(|open| {
             open.screen = screen;

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use buildfold_core::Build;
 use buildfold_core::compare::{Compared, Comparison, PhasePair};
 use buildfold_core::report::link::{Link, Screen};
 use buildfold_core::secrets::Masker;
 use buildfold_core::view::{Bookmark, Gutter, Query, TestList, View};
+use buildfold_core::{Build, Options};
 use buildfold_www::protocol::{self, Arrival, Contrast, Document, Notice, Opening, Place, Step};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
@@ -28,6 +28,10 @@ pub struct Open {
     pub formats: Rc<Formats>,
     pub baseline: Option<Box<Baseline>>,
     pub screen: Screen,
+    /// What the link that it was opened by says about how to read it.
+    pub linked_options: Options,
+    /// What the sender of a link says about the marked place.
+    pub note: Option<String>,
     /// How the view was at each place that the reader jumped from, the latest last.
     trail: Vec<(Link, Bookmark)>,
     /// For an excerpt, its packed form, which every link to it must keep.
@@ -53,6 +57,8 @@ impl Open {
             formats,
             baseline: None,
             screen: Screen::Log,
+            linked_options: Options::default(),
+            note: None,
             trail: Vec::new(),
             excerpt: None,
             masker: None,
@@ -73,7 +79,7 @@ impl Open {
         if matches!(link.screen, Screen::Batch(_)) {
             return self.show_batch(link);
         }
-        self.screen = link.screen.clone();
+        (self.screen, self.note) = (link.screen.clone(), link.note.clone());
         self.view.follow(&self.build, link)
     }
 
@@ -135,6 +141,8 @@ impl Open {
             screen: self.screen.clone(),
             against: sibling.map(|baseline| baseline.open.document.source.name.clone()),
             fingerprint: self.excerpt.as_ref().map(|_| self.build.log().fingerprint()),
+            options: self.linked_options.clone(),
+            note: self.note.clone(),
             excerpt: self.excerpt.clone(),
             formats: self.formats.packed.clone(),
             ..self.view.link(&self.build)
@@ -171,6 +179,8 @@ impl Open {
         let result = work(self);
         let is_jump = !before.is_at_same_place(&self.link());
         if is_jump {
+            // A note is about the place that its link names, unless the work has brought another.
+            self.note.take_if(|note| before.note.as_ref() == Some(note));
             self.trail.drain(..self.trail.len().saturating_sub(MAX_TRAIL));
             self.trail.push((before, bookmark));
         }

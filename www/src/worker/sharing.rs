@@ -45,6 +45,7 @@ fn whereabouts(open: &Open, addresses: &Addresses) -> Whereabouts {
     Whereabouts {
         viewer: addresses.viewer.clone(),
         holder: addresses.holder.clone(),
+        host: addresses.host.clone(),
         log: open.document.source.url.clone(),
         baseline: baseline.and_then(|baseline| baseline.open.document.source.url.clone()),
         name: open.document.source.name.clone(),
@@ -67,6 +68,7 @@ pub fn open_excerpt(opening: &Opening) -> Result<JsValue, Refusal> {
         open.excerpt = link.excerpt.clone();
         session.reset_sight(&mut open);
         open.view.grow(&open.build);
+        open.note = link.note.clone();
         // The place may lie in the part that a cut-off link has lost.
         open.view.follow(&open.build, link).ok();
         open.view.advance_search(&open.build, &mut || false);

@@ -39,6 +39,10 @@ impl App {
 
     /// Goes where a script or an attribute says.
     pub(super) fn follow(&mut self, link: Link, reply: Reply) {
+        if let (Some(underway), None) = (&mut self.underway, &reply) {
+            underway.link = Some(link);
+            return;
+        }
         let has_log = self.state.document.is_some() || self.state.progress.is_some() || link.excerpt.is_some();
         if has_log || reply.is_some() {
             self.go(Request::Follow(link, Arrival::Adjusted), reply);
@@ -128,7 +132,7 @@ impl App {
     }
 
     /// Stops waiting for a log that is being opened.
-    fn leave_opening(&mut self) {
+    pub(super) fn leave_opening(&mut self) {
         self.underway = None;
         self.openings += 1;
         self.state.progress = None;

@@ -40,7 +40,7 @@ impl App {
                 if let Some(document) = &state.document { <CauseBar key={document.serial} {document} {send} /> }
                 <div class="body">
                     if let Some(document) = &state.document { <SidePanel batch={state.batch.clone()} {document} frame={&state.frame} {client} {send} /> }
-                    <Pane overview={state.overview.clone().filter(|_| link.filter == Filter::None)} frame={&state.frame} epoch={state.epoch} wrap={state.settings.wrap} filter={link.filter.clone()}
+                    <Pane attachments={self.attachments} note={link.note.clone()} overview={state.overview.clone().filter(|_| link.filter == Filter::None)} frame={&state.frame} epoch={state.epoch} wrap={state.settings.wrap} filter={link.filter.clone()}
                         name={name.filter(|_| table.is_none())} is_page={self.is_page()} {client} {send} />
                     { contrast.map(|_| compare::view(state, send)) }
                     if (state.document.is_none() && table.is_none()) || self.is_rehearsing { { welcome::view(send) } }

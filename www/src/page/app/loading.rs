@@ -20,6 +20,8 @@ pub struct Underway {
     /// The origin of the log that it replaces, if the reader can undo that.
     replaces: Option<u32>,
     baseline: Option<JsValue>,
+    /// Where the `goto` attribute has said to go meanwhile.
+    pub link: Option<Link>,
     pub has_stale_formats: bool,
 }
 
@@ -37,16 +39,25 @@ impl App {
     pub(super) fn open_named_log(&mut self) {
         match self.named("log", "src") {
             Some(url) => self.open_source(url.into(), Some(self.start()), Opener::Address, None),
-            None if self.start().excerpt.is_some() => {
-                self.openings += 1;
-                let opening = self.opening(Options::default(), self.start(), Arrival::Linked);
-                self.ask(Request::OpenExcerpt(opening), None, |answer| match answer {
-                    Err(Refusal::Failed(reason)) => Some(Message::failure(reason)),
-                    _ => None,
-                });
-            }
-            None => {}
+            None => self.open_linked_excerpt(),
         }
+    }
+
+    fn open_linked_excerpt(&mut self) {
+        if self.start().excerpt.is_some() {
+            self.openings += 1;
+            let opening = self.opening(Options::default(), self.start(), Arrival::Linked);
+            self.ask(Request::OpenExcerpt(opening), None, |answer| match answer {
+                Err(Refusal::Failed(reason)) => Some(Message::failure(reason)),
+                _ => None,
+            });
+        }
+    }
+
+    pub(super) fn close(&mut self) {
+        self.cancel();
+        self.leave_opening();
+        self.client.tell(Request::Close);
     }
 
     pub(super) fn load_named_baseline(&mut self) {
@@ -261,6 +272,8 @@ impl App {
         let has_failed = answer.is_err();
         if has_failed && underway.replaces.is_some() {
             self.resume_interrupted();
+        } else if has_failed && is_latest && self.state.document.is_none() {
+            self.open_linked_excerpt();
         }
         if let Some(reply) = reply {
             reply.send(answer).ok();
@@ -272,6 +285,9 @@ impl App {
     fn go_on_after(&mut self, underway: &Underway) {
         if let Some(replaced) = underway.replaces {
             self.offer_undo(replaced);
+        }
+        if let Some(link) = underway.link.clone() {
+            self.follow(link, None);
         }
         if underway.has_stale_formats {
             self.read_again();

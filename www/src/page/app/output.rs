@@ -12,6 +12,7 @@ use wasm_bindgen_futures::future_to_promise;
 use web_sys::{Blob, HtmlAnchorElement, Url};
 
 use super::App;
+use crate::shared::Shared;
 use crate::state::{Dialog, Message};
 use crate::{address, client, glue};
 
@@ -69,7 +70,11 @@ impl App {
         let named = named
             .filter(|url| url.protocol().starts_with("http"))
             .map(|url| url.href().split('#').next().unwrap_or_default().into());
-        Addresses { viewer: named.or(own_viewer).or_else(glue::site), holder }
+        Addresses {
+            viewer: named.or(own_viewer).or_else(glue::site),
+            holder,
+            host: glue::window().location().href().ok(),
+        }
     }
 
     /// A link hides the text that it carries, so that is shown first. A report shows its own.
@@ -81,7 +86,7 @@ impl App {
             _ if sharing.purpose == Purpose::QuickReport => {
                 self.copy_text(&Promise::resolve(&JsValue::from(&draft.report)), "Report copied");
             }
-            _ => self.state.dialog = Some(Dialog::Share(sharing, draft.into())),
+            _ => self.state.dialog = Some(Dialog::Share(sharing, Shared::new(draft))),
         }
     }
 

@@ -10,7 +10,7 @@ mod selection;
 use std::time::Duration;
 
 use buildfold_core::report::overview::Overview;
-use buildfold_core::view::{Action, Extent, Filter, Frame, Row};
+use buildfold_core::view::{Action, Extent, Filter, Frame, Jump, Row};
 use buildfold_www::geometry::Spacers;
 use gloo_events::{EventListener, EventListenerOptions};
 use scroller::{Anchor, Scroller};
@@ -34,6 +34,10 @@ pub struct Props {
     pub filter: Filter,
     /// The log's name, if one is open.
     pub name: Option<String>,
+    /// What the sender of a link says about the marked rows.
+    pub note: Option<String>,
+    /// A browser forgets how far an element was scrolled each time this grows.
+    pub attachments: u32,
     pub is_page: bool,
     pub client: Shared<Client>,
     pub send: Send,
@@ -49,6 +53,12 @@ pub struct Pane {
     pinned: Vec<(u32, Row)>,
     /// The place to keep through the update under way.
     anchor: Option<Anchor>,
+    /// Where the pane was last seen to be.
+    last_anchor: Option<Anchor>,
+    /// The last jump, until the pane has been seen where it led.
+    last_jump: Option<Jump>,
+    /// Whether the pane has been hidden or moved since it was last placed, so that it cannot be measured.
+    is_adrift: bool,
     /// Where the pane itself last scrolled to; any other position is the reader's doing.
     own_top: f64,
     /// Keeps the pane from snapping left when its widest row scrolls away.
@@ -97,6 +107,9 @@ impl Component for Pane {
             epoch: 0,
             pinned: Vec::new(),
             anchor: None,
+            last_anchor: None,
+            last_jump: None,
+            is_adrift: false,
             own_top: 0.0,
             min_width: 0.0,
             is_settling: false,
@@ -110,6 +123,10 @@ impl Component for Pane {
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         let props = context.props();
         match message {
+            Message::Resized | Message::Settled | Message::Scrolled if self.is_adrift || !self.is_laid_out() => {
+                (self.is_adrift, self.is_settling) = (true, false);
+                return self.is_laid_out();
+            }
             Message::Resized if self.is_settling => {}
             Message::Settled => {
                 self.is_settling = false;
@@ -134,8 +151,10 @@ impl Component for Pane {
         // Measuring makes the browser lay the old rows out, which a jump has no use for.
         let is_placed_anew = *frame != self.drawn
             && frame.jump.is_some_and(|jump| jump.alignment != buildfold_core::view::Alignment::Kept);
-        self.anchor =
-            self.anchor.or_else(|| self.scroller().filter(|_| !is_placed_anew).map(|scroller| scroller.anchor()));
+        self.is_adrift |= before.attachments != context.props().attachments;
+        self.anchor = self.anchor.or_else(|| {
+            self.scroller().filter(|_| !is_placed_anew && !self.is_adrift).map(|scroller| scroller.anchor())
+        });
         let window = frame.first_row..frame.first_row + frame.rows.len() as u32;
         let is_same_rows = frame.total_rows >= self.drawn.total_rows && context.props().epoch == self.epoch;
         let mut pinned = if is_same_rows { self.selected_rows() } else { Vec::new() };
@@ -174,6 +193,9 @@ impl Component for Pane {
                 Message::Key(event)
             })
         });
+        let first_marked =
+            window.clone().zip(&frame.rows).find(|(_, row)| rows::starts_mark(row, frame.mark)).map(|(index, _)| index);
+        let note_at = |index: u32| props.note.as_deref().filter(|_| first_marked == Some(index));
         html! {
             <main class="pane" inert={props.name.is_none()}>
                 { bars::top(frame, props.name.as_deref().unwrap_or_default(), &props.filter, &props.send) }
@@ -183,7 +205,7 @@ impl Component for Pane {
                     { props.overview.as_ref().map(|overview| overview::view(overview, &props.send)) }
                     <div ~style={format!("height:{}px;width:{}px", spacers.above as u32, self.min_width as u32)} />
                     <div class="rows" role="list" ref={&self.rows}>
-                        { for self.drawn_rows().into_iter().map(|(index, row)| rows::view(row, !window.contains(&index), &props.send)) }
+                        { for self.drawn_rows().into_iter().map(|(index, row)| rows::view(row, note_at(index), !window.contains(&index), &props.send)) }
                     </div>
                     <div ~style={format!("height:{}px", spacers.below as u32)} />
                 </div>
@@ -195,9 +217,14 @@ impl Component for Pane {
 
     fn rendered(&mut self, context: &Context<Self>, is_first: bool) {
         const MARGIN_DELAY: Duration = Duration::from_millis(60);
-        let (props, anchor) = (context.props(), self.anchor.take());
-        let jump = self.drawn.jump.filter(|_| self.epoch != props.epoch);
+        let (props, mut anchor) = (context.props(), self.anchor.take());
+        let mut jump = self.drawn.jump.filter(|_| self.epoch != props.epoch);
         self.epoch = props.epoch;
+        self.last_jump = jump.or(self.last_jump);
+        if self.is_adrift && self.is_laid_out() {
+            (jump, anchor, self.is_adrift) = (self.last_jump, self.last_anchor, false);
+        }
+        self.is_adrift |= jump.is_some() && !self.is_laid_out();
         let Some(scroller) = self.scroller() else { return };
         if is_first {
             let on_resize = context.link().callback(|()| Message::Resized);
@@ -243,6 +270,10 @@ impl Component for Pane {
 }
 
 impl Pane {
+    fn is_laid_out(&self) -> bool {
+        self.element.cast::<Element>().is_some_and(|element| element.client_height() > 0)
+    }
+
     fn scroller(&self) -> Option<Scroller<'_>> {
         let pinned_above = self.pinned.iter().filter(|(index, _)| *index < self.drawn.first_row).count() as u32;
         Some(Scroller { element: self.element.cast()?, rows: self.rows.cast()?, frame: &self.drawn, pinned_above })
@@ -272,6 +303,7 @@ impl Pane {
         if by_reader {
             self.own_top = f64::NEG_INFINITY;
         }
+        (self.last_anchor, self.last_jump) = (Some(anchor), None);
         props.send.emit(state::Message::Scrolled { epoch: self.epoch, top_row: anchor.row, rows, by_reader });
         has_panned
     }

@@ -5,25 +5,33 @@ use buildfold_core::report::wording::{counted, size};
 use buildfold_core::view::{Action, DRAWN_BYTES, GapReason, GapRow, Header, LineRow, Row, Span};
 use yew::prelude::*;
 
-use crate::parts::{button, counts, icon, icon_button, link_button, status};
+use crate::parts::{button, counts, icon, icon_button, link_button, senders_note, status};
 use crate::state::{Send, acting};
 
 /// How many lines "more" takes out of a gap.
 const STEP_LINES: u32 = 20;
 
 /// A row that `is_pinned` is out of sight, and stays in the page only because the selection ends in it.
-pub fn view(row: &Row, is_pinned: bool, send: &Send) -> Html {
+pub fn view(row: &Row, note: Option<&str>, is_pinned: bool, send: &Send) -> Html {
     let pinned = is_pinned.then_some("pinned");
     match row {
-        Row::Line(line) => view_line(line, classes!(pinned, line.is_marked.then_some("marked")), send),
+        Row::Line(line) => view_line(line, classes!(pinned, line.is_marked.then_some("marked")), note, send),
         Row::Gap(gap) => html! {
             <div key={key(row)} role="listitem" class={classes!("row", "gap", pinned)} data-first={gap.first.to_string()}>{ view_gap(gap, send) }</div>
         },
         Row::Header(header) => html! {
             <div key={key(row)} role="listitem" class={classes!("row", "head", pinned, header.is_marked.then_some("marked"))} data-first={header.first_line.to_string()}>
-                { view_header(header, send) }{ link_button("this phase", Target::Phase(header.phase), send) }
+                { note.map(senders_note) }{ view_header(header, send) }{ link_button("this phase", Target::Phase(header.phase), send) }
             </div>
         },
+    }
+}
+
+pub fn starts_mark(row: &Row, mark: Option<(u32, u32)>) -> bool {
+    match row {
+        Row::Line(line) => mark.is_some_and(|(first, _)| first == line.number),
+        Row::Header(header) => header.is_marked,
+        Row::Gap(_) => false,
     }
 }
 
@@ -72,13 +80,14 @@ fn view_gap(gap: &GapRow, send: &Send) -> Html {
     }
 }
 
-fn view_line(line: &LineRow, mut class: Classes, send: &Send) -> Html {
+fn view_line(line: &LineRow, mut class: Classes, note: Option<&str>, send: &Send) -> Html {
     class.extend([classes!("row", "line", line.background.class(), line.is_new.then_some("is-new"))]);
     let (number, (before, after)) = (line.number, line.undrawn);
     let pan = |label: String, start: u32| button(label, "link pan", acting(send, Action::Pan(number, start)));
     let step = DRAWN_BYTES as u32;
     html! {
         <div key={number} role="listitem" {class} data-line={number.to_string()}>
+            { note.map(senders_note) }
             <span class="gutter" data-number={number.to_string()} data-time={line.time.clone()} title={(!line.margin.is_empty()).then(|| line.margin.clone())}>
                 if let Some(is_spread) = line.is_spread {
                     { icon_button(icon::LIST, if is_spread { "Show as one row" } else { "Show one argument to a row" }, acting(send, Action::Spread(number))) }
