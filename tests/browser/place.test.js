@@ -135,7 +135,7 @@ test('Back undoes Swap, and returns from a changed line to the comparison', asyn
   await page.goBack();
   await shows(outcome(page), /Failed/);
   await comparison.getByRole('button', {name: /^gcc/}).first().click();
-  await comparison.waitFor({state: 'detached'});
+  await comparison.waitFor({state: 'hidden'});
   await page.goBack();
   await comparison.waitFor();
 });

@@ -1,5 +1,6 @@
 //! What holds for any input. The cases come from a fixed seed.
 
+use buildfold_core::Options;
 use buildfold_core::report::link::{Link, Screen};
 use buildfold_core::report::summary::Phase;
 use buildfold_core::view::{Action, Filter, Query, Row, Stop};

@@ -63,7 +63,7 @@ mod tests {
     use super::*;
 
     fn frame(total_rows: u32, first_row: u32, drawn: usize) -> Frame {
-        let row = Row::Gap(GapRow { first: 1, count: 1, phase: 0, reason: GapReason::Quiet });
+        let row = Row::Gap(GapRow { first: 1, count: 1, reason: GapReason::Quiet });
         Frame { total_rows, first_row, rows: vec![row; drawn], ..Frame::default() }
     }
 

@@ -1,7 +1,7 @@
 //! The messages between the page and its worker. Each travels in postcard's format, with files and long texts beside it.
 
 use buildfold_core::batch::Triage;
-use buildfold_core::compare::{Beside, Comparison};
+use buildfold_core::compare::Comparison;
 use buildfold_core::report::link::{Link, Screen};
 use buildfold_core::report::overview::Overview;
 use buildfold_core::report::share::{Draft, FormatOrigin, Target};
@@ -46,7 +46,7 @@ pub enum Request {
     DropBaseline,
     /// Changes what fills the page.
     Show(Screen),
-    /// Asks for [`Event::Beside`].
+    /// Answers with the lines of the phase with this id side by side, encoded.
     Beside(String),
     /// Asks for [`Event::Draft`].
     Share(Sharing),
@@ -239,8 +239,6 @@ pub enum Event {
     Rehearsal(Box<Document>, Box<Frame>),
     /// The comparison with the baseline, if there is one.
     Contrast(Option<Box<Contrast>>),
-    /// The phase with this id, side by side.
-    Beside(String, Vec<Beside>),
     /// A link and a report.
     Draft(Sharing, Box<Draft>),
     /// A request is done; its result travels beside the message.

@@ -242,9 +242,8 @@ impl App {
                 if contrast.is_some() {
                     self.announce("compared", &[]);
                 }
-                (self.state.contrast, self.state.beside) = (contrast.map(Shared::new), None);
+                self.state.contrast = contrast.map(Shared::new);
             }
-            Event::Beside(id, rows) => self.state.beside = Some((id, rows.into())),
             Event::Draft(sharing, draft) => self.take_draft(sharing, *draft),
             Event::Rehearsal(..) | Event::Answer(..) => {}
         }

@@ -1,9 +1,6 @@
 //! All that the page draws from, and the messages that change it.
 
-use std::rc::Rc;
-
 use buildfold_core::Options;
-use buildfold_core::compare::Beside;
 use buildfold_core::report::link::{Link, Screen};
 use buildfold_core::report::overview::Overview;
 use buildfold_core::report::share::{Draft, Target};
@@ -45,8 +42,6 @@ pub struct State {
     /// The theme that the embedding page asks for.
     pub host_theme: Theme,
     pub contrast: Option<Shared<Contrast>>,
-    /// The phase that is shown side by side, by its id.
-    pub beside: Option<(String, Rc<Vec<Beside>>)>,
     pub dialog: Option<Dialog>,
     pub is_dragged_over: bool,
     /// On a narrow screen, whether the side panel covers the log.

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use buildfold_core::compare::Compared;
+use buildfold_core::compare::{Beside, Compared};
 use buildfold_core::report::link::{Link, Screen};
 use buildfold_core::view::View;
-use buildfold_www::protocol::{Arrival, Event, Opening, Refusal};
+use buildfold_www::protocol::{Arrival, Opening, Refusal};
 use wasm_bindgen::JsValue;
 
 use crate::files::Files;
@@ -97,9 +97,9 @@ fn drop_baseline(session: &mut Session) {
     }
 }
 
-pub fn beside(open: &Open, id: String) -> Event {
-    let rows = open.baseline.as_ref().map(|baseline| baseline.compared.beside(&baseline.open.build, &open.build, &id));
-    Event::Beside(id, rows.unwrap_or_default())
+pub fn beside(open: &Open, id: &str) -> Vec<Beside> {
+    let rows = open.baseline.as_ref().map(|baseline| baseline.compared.beside(&baseline.open.build, &open.build, id));
+    rows.unwrap_or_default()
 }
 
 fn compare(bad: &mut Open, good: Open) {

@@ -62,7 +62,7 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
             open.screen = screen;
             Ok(JsValue::UNDEFINED)
         }),
-        Request::Beside(id) => read(|open| baseline::beside(open, id)).and_then(tell),
+        Request::Beside(id) => read(|open| encoded(&baseline::beside(open, &id))),
         Request::Share(sharing) => read(|open| sharing::draft(open, sharing)).and_then(tell),
         Request::Cancel => update(session::Session::abandon_loading),
         Request::Stop => update(|session| {

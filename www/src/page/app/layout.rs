@@ -7,18 +7,19 @@ use yew::prelude::*;
 use super::App;
 use crate::batch::{self, Table};
 use crate::cause::CauseBar;
+use crate::compare::Comparison;
 use crate::pane::Pane;
 use crate::panels::SidePanel;
 use crate::settings::Theme;
 use crate::toolbar::Toolbar;
-use crate::{compare, dialogs, notices, welcome};
+use crate::{dialogs, notices, welcome};
 
 impl App {
     pub(super) fn lay_out(&self) -> Html {
         let (state, send, client) = (&self.state, &self.send, &self.client);
         let link = &state.place.link;
         let theme = if state.host_theme == Theme::Auto { state.settings.theme } else { state.host_theme };
-        let contrast = state.contrast.as_ref().filter(|_| link.screen == Screen::Comparison);
+        let is_comparing = state.contrast.is_some() && link.screen == Screen::Comparison;
         let table = state.table();
         let class = classes!(
             "app",
@@ -26,7 +27,7 @@ impl App {
             state.is_panel_open.then_some("panel-open"),
             (state.document.is_none() && table.is_none()).then_some("empty"),
             table.map(|_| "tabled"),
-            contrast.map(|_| "comparing"),
+            is_comparing.then_some("comparing"),
         );
         let name = state.document.as_ref().map(|document| document.source.name.clone());
         html! {
@@ -42,7 +43,9 @@ impl App {
                     if let Some(document) = &state.document { <SidePanel batch={state.batch.clone()} {document} frame={&state.frame} {client} {send} /> }
                     <Pane attachments={self.attachments} note={link.note.clone()} overview={state.overview.clone().filter(|_| link.filter == Filter::None)} frame={&state.frame} epoch={state.epoch} wrap={state.settings.wrap} filter={link.filter.clone()}
                         name={name.filter(|_| table.is_none())} is_page={self.is_page()} {client} {send} />
-                    { contrast.map(|_| compare::view(state, send)) }
+                    if let (Some(contrast), Some(document)) = (&state.contrast, &state.document) {
+                        <Comparison key={document.serial} {contrast} {document} is_shown={is_comparing} {client} {send} />
+                    }
                     if (state.document.is_none() && table.is_none()) || self.is_rehearsing { { welcome::view(send) } }
                     if let Some(batch) = &state.batch { <Table key={batch.name.clone()} {batch} place={&state.place} is_shown={table.is_some()} {send} /> }
                 </div>
