@@ -120,7 +120,7 @@ fn reading(document: &Document, send: &Send) -> Html {
         }
         Notice::Excerpt(lines, changes) => html! {<>
             { bar(format!("This excerpt came inside the link. Drop the whole log ({}) here to see the rest.", counted(*lines, "line")), Html::default()) }
-            if !changes.is_empty() { { bar(format!("Changed since the last good build: {}", changes.join("; ")), Html::default()) } }
+            if !changes.is_empty() { { bar(format!("Changed since the baseline: {}", changes.join("; ")), Html::default()) } }
         </>},
         Notice::Format(reason) | Notice::Link(reason) => bar(sentence(reason), Html::default()),
     };
