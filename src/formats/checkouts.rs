@@ -139,10 +139,23 @@ static SIGNS: &[Sign] = &[
 /// GitLab's runners name the folder after the repository, some below a token and a slot.
 const GIT_FOLDER: &str = r"(?<folder>(/builds/([\w-]+/\d+/)?(?<name>.+?)|.+?))/\.git/?$";
 
+/// By byte, whether a cue starts with it.
+static OPENINGS: [bool; 256] = {
+    let (mut openings, mut index) = ([false; 256], 0);
+    while index < SIGNS.len() {
+        openings[SIGNS[index].cue.as_bytes()[0] as usize] = true;
+        index += 1;
+    }
+    openings
+};
+
 /// The sign that a line is, and its captures.
 pub fn read(line: &str) -> Option<(&'static Sign, Parts<'_>)> {
     let line = line.trim();
     let arguments = git_arguments(line);
+    if arguments.is_none() && !OPENINGS[usize::from(*line.as_bytes().first()?)] {
+        return None;
+    }
     SIGNS.iter().find_map(|sign| {
         let rest = match arguments {
             Some(arguments) => arguments.strip_prefix(sign.cue.strip_prefix("git ")?)?,

@@ -1,4 +1,4 @@
-//! What programs print when the machine gives out. The patterns are not anchored.
+//! What programs print when the machine gives out. The phrases are in lower case, and may stand anywhere in a line.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,54 +16,131 @@ pub enum MachineFault {
     Runner,
 }
 
-/// For each fault, a pattern in lower case, and an example.
-pub const SYMPTOMS: &[(MachineFault, &str, &str)] = &[
-    (
-        MachineFault::Disk,
-        concat!(
-            r"no space left on device|disk quota exceeded|not enough (free )?(disk )?space|enough free space",
-            r"|disk space monitor|free space of .* is running low|input/output error|more space needed on",
-        ),
-        "cp: error writing 'frob': No space left on device",
-    ),
-    (
-        MachineFault::Memory,
-        concat!(
-            r"cannot allocate memory|out of memory|memory exhausted|java\.lang\.outofmemoryerror|^memoryerror|oom-?kill",
-            r#"|killed signal terminated program|(^|\d )killed( {2}|$)|signal: (9, sigkill|killed)|received "?killed"#,
-            r"|internal compiler error: killed|memory allocation of \d+ bytes failed|exit code:? 137\b",
-        ),
-        "c++: fatal error: Killed signal terminated program cc1plus",
-    ),
-    (
-        MachineFault::Runner,
-        concat!(
-            r"runner has received a shutdown|lost communication with the server|stopped hearing from agent",
-            r"|job failed \(system failure\)|agent (was lost|was removed|went offline)|channelclosedexception",
-            r"|remoting\.requestabortedexception|pod was (evicted|deleted)|cannot connect to the docker daemon at unix",
-        ),
-        "##[error]The runner has received a shutdown signal.",
-    ),
-    (
-        MachineFault::Network,
-        concat!(
-            r"(could not|couldn't|unable to) resolve (host|proxy|'[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|net|io)')|temporary failure (in name resolution|resolving)",
-            r"|name or service not known|no such host|unknownhostexception|\b(eai_again|econnreset|etimedout|enetunreach)\b",
-            r"|getaddrinfo enotfound|network is unreachable|no route to host|connection (reset by peer|timed out|refused)",
-            r"|failed to connect to|(read operation|read|connect) timed out|tls handshake timeout|i/o timeout",
-            r"|winhttpsendrequest failed|ssl connect error|remote end hung up|early eof|curl: \((5|6|7|18|28|35|52|55|56|92)\)",
-            r"|50[0234]:? +(bad gateway|service (temporarily )?unavailable|gateway time|internal server|server error)",
-            r"|(error|status( code)?|response code|http)[: =]+(429|50[0234])\b|too ?many ?requests",
-        ),
-        "curl: (22) The requested URL returned error: 503",
-    ),
+const DISK: &[&str] = &[
+    "no space left on device",
+    "disk quota exceeded",
+    "not enough space",
+    "not enough disk space",
+    "enough free space",
+    "more space needed on",
+    "disk space monitor",
+    "input/output error",
 ];
+const MEMORY: &[&str] = &[
+    "cannot allocate memory",
+    "out of memory",
+    "memory exhausted",
+    "memoryerror",
+    "memory allocation of ",
+    "oomkill",
+    "oom-kill",
+    "killed signal terminated program",
+    "internal compiler error: killed",
+    " killed  ",
+    "signal: killed",
+    "signal: 9, sigkill",
+    "received \"killed\"",
+    "exit code 137",
+    "exit code: 137",
+];
+const RUNNER: &[&str] = &[
+    "runner has received a shutdown",
+    "lost communication with the server",
+    "stopped hearing from agent",
+    "job failed (system failure)",
+    "agent was removed",
+    "agent went offline",
+    "remoting.channelclosedexception",
+    "remoting.requestabortedexception",
+    "pod was evicted",
+];
+const NETWORK: &[&str] = &[
+    "resolve host",
+    "resolve proxy",
+    "failure in name resolution",
+    "temporary failure resolving",
+    "name or service not known",
+    "no such host",
+    "unknownhostexception",
+    "getaddrinfo enotfound",
+    "eai_again",
+    "econnreset",
+    "etimedout",
+    "enetunreach",
+    "network is unreachable",
+    "no route to host",
+    "connection reset by peer",
+    "connection timed out",
+    "failed to connect to",
+    "read operation timed out",
+    "read timed out",
+    "connect timed out",
+    "tls handshake timeout",
+    "i/o timeout",
+    "ssl connect error",
+    "winhttpsendrequest failed",
+    "remote end hung up",
+    "early eof",
+    "curl: (18)",
+    "curl: (28)",
+    "curl: (35)",
+    "curl: (52)",
+    "curl: (56)",
+    "curl: (92)",
+    "bad gateway",
+    "service unavailable",
+    "service temporarily unavailable",
+    "gateway time",
+    "500 internal server error",
+    "too many requests",
+    "toomanyrequests",
+];
+const PASSING_STATUSES: &[&str] = &["429", "500", "502", "503", "504"];
+const REFUSING_STATUSES: &[&str] = &["400", "401", "403", "404", "410"];
 
-/// A server that answered no, or one that the job itself should have started: trying again would not help.
-pub const NOT_THE_NETWORK: &str = concat!(
-    r"(error|status( code)?|response code|http(/[\d.]+)?)[: =]+(40[0134]|410)\b|\b40[134]:? +(not found|forbidden|unauth)",
-    r"|permission denied|authentication failed|localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]",
-);
+/// The fault that a line shows.
+pub fn symptom(line: &str, is_download: bool) -> Option<MachineFault> {
+    use MachineFault::{Disk, Memory, Network, Runner};
+    let phrases = [(Disk, DISK), (Memory, MEMORY), (Runner, RUNNER), (Network, NETWORK)];
+    match phrases.into_iter().find(|(_, phrases)| has_any(line, phrases)) {
+        Some((fault, _)) => Some(fault),
+        None if line == "killed" => Some(Memory),
+        // Anywhere else, what refuses is mostly a service that the job should have started.
+        None if is_download && line.contains("connection refused") => Some(Network),
+        None => has_status(line, PASSING_STATUSES).then_some(Network),
+    }
+}
 
-/// A message that quotes what it looked for.
-pub const EXPECTATION: &str = r"assert|\bexpect|should |did not raise|\bwant(ed)?[: ]";
+/// Whether a server answered no, or is one that the job itself should have started. Trying again would not help.
+pub fn clears_the_network(line: &str) -> bool {
+    const PHRASES: &[&str] = &[
+        "404 not found",
+        "404  not found",
+        "403 forbidden",
+        "401 unauthorized",
+        "permission denied",
+        "authentication failed",
+        "localhost",
+        "127.0.0.1",
+        "0.0.0.0",
+        "[::1]",
+    ];
+    has_any(line, PHRASES) || has_status(line, REFUSING_STATUSES)
+}
+
+/// Whether a message quotes what it looked for.
+pub fn is_expectation(line: &str) -> bool {
+    line.starts_with("expect") || has_any(line, &["assert", " expect", "should ", "did not raise", " want"])
+}
+
+fn has_any(line: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| line.contains(phrase))
+}
+
+/// As in `returned error: 503` or `HTTP 404`.
+fn has_status(line: &str, statuses: &[&str]) -> bool {
+    let words: Vec<_> = line.split([' ', ':', '=', ',', '.', '(', ')']).filter(|word| !word.is_empty()).collect();
+    words
+        .array_windows()
+        .any(|[label, figure]| matches!(*label, "error" | "status" | "code" | "http") && statuses.contains(figure))
+}
