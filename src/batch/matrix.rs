@@ -33,10 +33,9 @@ impl<'a> Matrices<'a> {
         let mut matrices = Self { cells: Vec::new(), sizes: Vec::new(), with_value: HashMap::default() };
         let mut places = HashMap::<(String, usize), usize>::default();
         for build in builds {
+            let target: Vec<_> = build.target().into_iter().flatten().collect();
             let (name, mut values) = match build.stated_package() {
-                Some(package) if !build.name.contains('(') => {
-                    (package.into(), build.target().into_iter().flatten().collect())
-                }
+                Some(package) if !target.is_empty() && !build.name.contains('(') => (package.into(), target),
                 _ => matrix_of(build.name),
             };
             values.truncate(MAX_VALUES);

@@ -79,7 +79,7 @@ pub fn normalised(name: &str) -> String {
 pub fn source_names(product: &str) -> Vec<String> {
     let mut names = vec![normalised(&provider(product))];
     let mut add = |rename: &dyn Fn(&str) -> Option<String>| {
-        let renamed: Vec<_> = names.iter().filter_map(|name| rename(name)).filter(|name| name.len() > 1).collect();
+        let renamed: Vec<_> = names.iter().filter_map(|name| rename(name)).filter(|name| !name.is_empty()).collect();
         names.extend(renamed);
     };
     add(&|name| {
