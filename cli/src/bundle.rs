@@ -1,7 +1,7 @@
-//! All the logs of a batch, as the one tar archive that an exported page holds.
+//! All the logs of a batch, as an exported page holds them.
 
 use std::collections::HashMap;
-use std::io::{self, Read, Seek, Write};
+use std::io::{Read, Write};
 
 use anyhow::{Context, Result};
 use buildfold_core::batch::{Batch, Digest, Triage};
@@ -11,10 +11,9 @@ use buildfold_core::text::cut;
 use buildfold_core::{Build, Options};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use tempfile::SpooledTempFile;
 
 use crate::formats::Formats;
-use crate::masking::{Learnt, MAX_MEMORY_BYTES};
+use crate::masking::Learnt;
 use crate::messages::warn;
 use crate::progress::Progress;
 use crate::reader::{Budget, Reader};
@@ -28,13 +27,17 @@ const MAX_LINE_CHARS: usize = 400;
 pub struct Bundle {
     pub name: String,
     pub options: Options,
-    /// The archive, gzipped, if that was asked for.
+    /// The logs one after the other, gzipped, if that was asked for.
     pub packed: Vec<u8>,
+    /// Each log's name, its length in bytes, and what could not be read of it.
+    pub files: Vec<(String, u64, Vec<String>)>,
     /// The log that the page opens at once.
     pub opened: Option<String>,
-    /// What could not be read, which the archive cannot tell.
+    /// All that could not be read.
     pub notices: Vec<String>,
-    /// Of the logs as the archive has them.
+    /// Those of the notices that are of none of the `files`.
+    pub left_out: Vec<String>,
+    /// Of the logs as the page has them.
     pub triage: Triage,
     /// The lines around each cause, by its log's name.
     pub excerpts: HashMap<String, String>,
@@ -63,36 +66,33 @@ impl Bundle {
         let logs = survey.batch.logs();
         let progress = Progress::of_files("Packing", logs.len());
         let reader = Reader::new(&formats.rules, &progress, Budget::default());
-        let mut copier = Copier { reader, masker, options: survey.options.for_other_logs() };
-        let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
-        let (mut entries, mut opened_name) = (Vec::new(), None);
+        let packer = packs_text.then(|| GzEncoder::new(Vec::new(), Compression::default()));
+        let mut copier = Copier { reader, masker, packer, options: survey.options.for_other_logs() };
+        let (mut files, mut entries) = (Vec::new(), Vec::new());
         for index in progress.0.wrap_iter(logs.into_iter()) {
-            let name = member_name(&copier.mask(survey.batch.name(index)));
-            let context = || survey.batch.name(index).to_owned();
-            let (mut text, size) = copier.copy(survey.text(index).with_context(context)?).with_context(context)?;
-            if packs_text {
-                let mut header = tar::Header::new_gnu();
-                header.set_size(size);
-                header.set_mode(0o644);
-                archive.append_data(&mut header, &name, &mut text).with_context(context)?;
-                text.rewind()?;
-            }
-            let was_whole = survey.batch.digest(index).is_some_and(|digest| digest.notices.is_empty());
-            opened_name = opened_name.or((Some(index) == opened).then(|| name.clone()));
-            entries.push((Entry { name, size, is_link: false }, copier.judge(text, was_whole)));
+            let name = survey.batch.name(index);
+            let (size, judged) = survey.text(index).and_then(|text| copier.copy(text)).context(name.to_owned())?;
+            let name = copier.mask(name);
+            let notices = judged.as_ref().map(|(digest, _)| digest.notices.clone()).unwrap_or_default();
+            files.push((name.clone(), size, notices));
+            entries.push((Entry { name, size, is_link: false }, judged));
         }
-        let (triage, excerpts) = sort(entries);
-        let notices: Vec<_> = survey.batch.notices_beside(None).iter().map(|notice| copier.mask(notice)).collect();
+        progress.0.finish_and_clear();
+        let mut mask_all = |texts: Vec<String>| texts.iter().map(|text| copier.mask(text)).collect::<Vec<_>>();
+        let (notices, left_out) = (mask_all(survey.batch.notices_beside(None)), mask_all(survey.batch.left_out()));
         for notice in &notices {
             warn(notice);
         }
+        let (triage, excerpts) = sort(entries);
         let title = survey.options.title.as_deref().map(|title| copier.mask(title));
         Ok(Self {
             name: copier.mask(&survey.name),
             options: Options { title, ..survey.options.clone() },
-            packed: archive.into_inner()?.finish()?,
-            opened: opened_name,
+            opened: opened.map(|index| copier.mask(survey.batch.name(index))),
+            packed: copier.packer.map(GzEncoder::finish).transpose()?.unwrap_or_default(),
+            files,
             notices,
+            left_out,
             triage,
             excerpts,
         })
@@ -105,6 +105,7 @@ type Judged = Result<(Digest, String), String>;
 struct Copier<'a> {
     reader: Reader,
     masker: Option<&'a mut Masker>,
+    packer: Option<GzEncoder<Vec<u8>>>,
     options: Options,
 }
 
@@ -113,36 +114,21 @@ impl Copier<'_> {
         self.masker.as_mut().map_or(text.into(), |masker| masker.mask(text).into())
     }
 
-    /// As much of the text as can be read, masked, and its size.
-    fn copy(&mut self, text: impl Read) -> io::Result<(SpooledTempFile, u64)> {
-        let (mut copy, mut written) = (SpooledTempFile::new(MAX_MEMORY_BYTES), Ok(()));
-        let write = |piece: &[u8]| {
-            if written.is_ok() {
-                written = copy.write_all(piece);
-            }
-            Ok(())
-        };
+    /// Masks, packs and judges as much of the text as can be read, and tells how many bytes that made.
+    fn copy(&mut self, text: impl Read) -> Result<(u64, Judged)> {
         let text: Box<dyn Read> = match &mut self.masker {
             Some(masker) => Box::new(Learnt::new(text, &mut self.reader, masker)?.masked(masker)),
             None => Box::new(text),
         };
+        let mut size = 0;
         self.reader.renew_budget();
-        // A text that breaks off has its notice from when it was first read.
-        self.reader.pour(text, write).ok();
-        written?;
-        let size = copy.stream_position()?;
-        copy.rewind()?;
-        Ok((copy, size))
-    }
-
-    fn judge(&mut self, text: impl Read, was_whole: bool) -> Judged {
-        self.reader.renew_budget();
-        let mut log = self.reader.read(text, self.options.clone(), |_| {})?;
-        if !was_whole {
-            log.add_notice("not all of it could be read".into());
-        }
-        let build = Build::new(log);
-        Ok((Digest::of(&build), excerpt(&build)))
+        let log = self.reader.read(text, self.options.clone(), |piece| {
+            size += piece.len() as u64;
+            if let Some(packer) = &mut self.packer {
+                packer.write_all(piece).expect("it writes to memory");
+            }
+        });
+        Ok((size, log.map(Build::new).map(|build| (Digest::of(&build), excerpt(&build)))))
     }
 }
 
@@ -167,11 +153,4 @@ fn excerpt(build: &Build) -> String {
     let first = cause.first_line.saturating_sub(LINES_BEFORE).max(cause.line.saturating_sub(MAX_EXCERPT_LINES / 2));
     let lines = build.store().lines(first..(cause.last_line + 1).min(first + MAX_EXCERPT_LINES));
     lines.map(|line| format!("{:>6}  {}\n", line.number(), cut(line.shown(), MAX_LINE_CHARS))).collect()
-}
-
-/// A path that stays inside an archive.
-fn member_name(name: &str) -> String {
-    let parts = name.split('/').filter(|part| !["", "."].contains(part));
-    let name = parts.map(|part| if part == ".." { "__" } else { part }).collect::<Vec<_>>().join("/");
-    if name.is_empty() { "log".into() } else { name.replace('\0', "_") }
 }

@@ -10,7 +10,6 @@ use html_escape::{encode_double_quoted_attribute as attribute, encode_text as te
 
 use crate::arguments::{Input, Page};
 use crate::contents::{Contents, Request, Shown};
-use crate::input::Loaded;
 use crate::plain_page::{self, Heading};
 use crate::plain_table;
 use crate::site::{PAGE_STYLE, built, require_viewer};
@@ -35,22 +34,22 @@ pub fn open_in_browser(input: &Input, page: &Page) -> Result<()> {
 pub fn html(contents: &Contents, page: &Page) -> Result<String> {
     require_viewer()?;
     let (heading, baseline) = (Heading::of(contents), contents.baseline.as_ref());
-    let (name, options, packed, opened, findings) = match &contents.shown {
-        Shown::Log(log) => {
-            let Loaded { build, name, .. } = &log.loaded;
-            (name, build.log().options(), &log.packed, None, plain_page::cause(build, false))
-        }
-        Shown::Batch(bundle) => {
-            (&bundle.name, &bundle.options, &bundle.packed, bundle.opened.clone(), plain_table::table(bundle, false))
-        }
+    let (name, options, packed, bundle) = match &contents.shown {
+        Shown::Log(log) => (&log.loaded.name, log.loaded.build.log().options(), &log.packed, None),
+        Shown::Batch(bundle) => (&bundle.name, &bundle.options, &bundle.packed, Some(bundle)),
+    };
+    let findings = match &contents.shown {
+        Shown::Log(log) => plain_page::cause(&log.loaded.build, false),
+        Shown::Batch(bundle) => plain_table::table(bundle, false),
     };
     let has_secret = |address: &String| Masker::new(&contents.rules).mask(address) != *address;
     ensure!(!page.viewer.iter().any(has_secret), "the viewer's address has a secret in it, so links cannot lead there");
     let list = |texts: &[String]| serde_json::to_string(texts).ok().filter(|_| !texts.is_empty());
     let attributes = [
         ("data-name", Some(name.clone())),
-        ("data-file", opened),
-        ("data-notices", list(contents.shown.notices())),
+        ("data-files", bundle.map(|bundle| serde_json::to_string(&bundle.files)).transpose()?),
+        ("data-file", bundle.and_then(|bundle| bundle.opened.clone())),
+        ("data-notices", list(bundle.map_or(contents.shown.notices(), |bundle| &bundle.left_out))),
         ("data-baseline", baseline.map(|baseline| baseline.loaded.name.clone())),
         ("data-baseline-notices", baseline.and_then(|baseline| list(baseline.loaded.build.log().notices()))),
         ("data-formats", list(&contents.formats)),
@@ -75,11 +74,9 @@ pub fn html(contents: &Contents, page: &Page) -> Result<String> {
         text(&heading.title),
         plain_page::notices(contents),
     );
-    let is_archive = matches!(contents.shown, Shown::Batch(_));
-    let held: [(&str, &[u8]); 5] = [
+    let held: [(&str, &[u8]); 4] = [
         ("page", built!("buildfold-page.wasm.gz")),
         ("worker", built!("buildfold-worker.wasm.gz")),
-        ("unpacker", if is_archive { built!("buildfold-unpacker.wasm.gz") } else { &[] }),
         ("log", packed),
         ("baseline", baseline.map_or(&[], |baseline| &baseline.packed)),
     ];

@@ -14,7 +14,7 @@ use tempfile::SpooledTempFile;
 use crate::reader::Reader;
 
 /// More text is kept in a temporary file that has no name.
-pub const MAX_MEMORY_BYTES: usize = 256 << 20;
+const MAX_MEMORY_BYTES: usize = 256 << 20;
 /// Enough to tell that a file is not text.
 const SAMPLE_BYTES: usize = 4096;
 

@@ -26,7 +26,7 @@ pub struct Survey {
 pub type Keep<'a, T> = &'a (dyn Fn(&Build) -> (Digest, T) + Sync);
 
 enum Reading<T> {
-    Log(Digest, T),
+    Log(Box<Digest>, T),
     Archive(Archive),
 }
 
@@ -70,7 +70,7 @@ impl Survey {
                     Ok(Opened::Text(_)) if is_skipped(&self.batch, index) => return None,
                     Ok(Opened::Text(text)) => self.judge(index, text, formats, &progress).map(|build| {
                         let (digest, more) = keep(&build);
-                        Reading::Log(digest, more)
+                        Reading::Log(digest.into(), more)
                     }),
                     Err(fault) => Err(fault.to_string()),
                 };
@@ -80,7 +80,7 @@ impl Survey {
             for (index, reading) in round.par_iter().with_max_len(1).filter_map(read).collect::<Vec<_>>() {
                 match reading {
                     Ok(Reading::Log(digest, more)) => {
-                        self.batch.record_log(index, digest);
+                        self.batch.record_log(index, *digest);
                         kept.insert(index, more);
                     }
                     Ok(Reading::Archive(archive)) => files::record_archive(&mut self.batch, index, archive),

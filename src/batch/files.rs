@@ -283,7 +283,16 @@ impl<H> Batch<H> {
 
     /// What could not be read of all files but the one that is `shown`, which tells of itself.
     pub fn notices_beside(&self, shown: Option<usize>) -> Vec<String> {
-        let others = self.in_order().into_iter().filter(|&index| Some(index) != shown).map(|index| &self.files[index]);
+        self.notices_of(&|index| Some(index) != shown)
+    }
+
+    /// What could not be read, apart from what the logs tell of themselves.
+    pub fn left_out(&self) -> Vec<String> {
+        self.notices_of(&|index| self.digest(index).is_none())
+    }
+
+    fn notices_of(&self, is_told: &dyn Fn(usize) -> bool) -> Vec<String> {
+        let others = self.in_order().into_iter().filter(|&index| is_told(index)).map(|index| &self.files[index]);
         let mut of_files = others.filter_map(|file| match &file.state {
             State::Unread(reason) => Some(format!("could not read {}: {reason}", file.name)),
             State::Log(digest) => digest.notices.first().map(|notice| format!("in {}, {notice}", file.name)),

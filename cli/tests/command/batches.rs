@@ -101,26 +101,23 @@ fn a_page_without_scripts_has_the_table_and_may_lie_among_the_logs() {
 
 #[test]
 #[cfg(feature = "viewer")]
-fn a_page_holds_all_logs_as_one_masked_tar_archive() {
-    use std::io::Read;
-
+fn a_page_holds_all_logs_masked_one_after_the_other() {
     use base64::Engine;
 
     let folder = folder();
     let html = printed(&["html", text(folder.path()), "--file", "<two>", "-o", "-"], "");
-    assert!(html.contains(" data-file=\"deep/&lt;two&gt;.log\"") && html.contains("could not read empty.log"));
-    let held = html.split("data-holds=\"log\">").nth(1).unwrap().split('<').next().unwrap();
-    let packed = base64::engine::general_purpose::STANDARD.decode(held).unwrap();
-    let mut archive = tar::Archive::new(flate2::read::GzDecoder::new(&packed[..]));
-    let members = archive.entries().unwrap().map(|entry| {
-        let (mut entry, mut text) = (entry.unwrap(), String::new());
-        entry.read_to_string(&mut text).unwrap();
-        format!("{}: {}", entry.path().unwrap().display(), text.lines().next().unwrap())
-    });
-    let expected = [
-        "0_cancelled.txt: ##[group]Run make",
-        "1_one.txt: export API_TOKEN=[masked]",
-        "deep/<two>.log: signing with [masked]",
+    let between = |start: &str, end: char| html.split(start).nth(1).unwrap().split(end).next().unwrap();
+    let attribute = |name: &str| html_escape::decode_html_entities(between(&format!(" {name}=\""), '"')).into_owned();
+    let texts = [
+        CANCELLED.into(),
+        format!("export API_TOKEN=[masked]\n{FAILED}"),
+        format!("signing with [masked]\nsrc/{FAILED}"),
     ];
-    assert_eq!(members.collect::<Vec<_>>(), expected);
+    let [one, two, three] = texts.each_ref().map(String::len);
+    let files = json!([["0_cancelled.txt", one, []], ["1_one.txt", two, []], ["deep/<two>.log", three, []]]);
+    assert_eq!(attribute("data-files"), files.to_string());
+    assert_eq!(attribute("data-file"), "deep/<two>.log");
+    assert_eq!(attribute("data-notices"), r#"["could not read empty.log: the file is empty"]"#);
+    let packed = base64::engine::general_purpose::STANDARD.decode(between("data-holds=\"log\">", '<')).unwrap();
+    assert_eq!(std::io::read_to_string(flate2::read::GzDecoder::new(&packed[..])).unwrap(), texts.concat());
 }
