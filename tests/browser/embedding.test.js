@@ -72,7 +72,7 @@ test('CSS variables reach the viewer, and no other style crosses either way', as
   assert.equal(await page.evaluate(() => document.styleSheets.length + document.adoptedStyleSheets.length), 1);
   const inherited = ['textTransform', 'textAlign', 'letterSpacing'];
   const text = row(page, CAUSE_LINE).locator('.text');
-  assert.deepEqual(await Promise.all(inherited.map(name => styleOf(text, name))), ['none', 'left', 'normal']);
+  assert.deepEqual(await Promise.all(inherited.map(name => styleOf(text, name))), ['none', 'start', 'normal']);
 });
 
 test('two viewers keep to themselves, and a removed one frees its worker', async () => {

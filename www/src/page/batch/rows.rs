@@ -176,6 +176,7 @@ impl<'a> Rows<'a> {
         let name = |(index, &job): (usize, &&'a Job)| {
             html! {<>{ " " }<span class="job">
                 <button type="button" class="link" title={job.name.clone()} onclick={self.opening(job)}>{ &job.label }</button>
+                if job.blocks > 0 && jobs.len() > 1 { { format!(" (blocks {})", grouped(job.blocks as u64)) } }
                 if let Some((_, count)) = self.hits_of(job) { { " " }<span class="count hit" title={counted(count, "hit")}>{ grouped(count) }</span> }
                 if !job.notices.is_empty() { { " " }<span class="warning" title={job.notices.join("; ")}>{ "(not read whole)" }</span> }
                 if index + 1 < jobs.len().min(limit) { { "," } }
