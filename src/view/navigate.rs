@@ -25,7 +25,11 @@ impl View {
 
     pub(super) fn go_to_text(&mut self, build: &Build, line: u32, text: &str) {
         self.go_to_lines(build, line, line);
-        let start = build.store().lines(line..line.saturating_add(1)).next().and_then(|line| line.shown().find(text));
+        let start = build.store().lines(line..line.saturating_add(1)).next().and_then(|line| {
+            let shown = line.shown();
+            let mut starts = shown.match_indices(text).map(|(start, _)| start);
+            starts.find(|&start| !shown[..start].ends_with(|before: char| before.is_alphanumeric() || before == '-')).or(shown.find(text))
+        });
         if let Some(bytes) = start.filter(|_| !text.is_empty()).map(|start| start..start + text.len()) {
             self.pan_to(build, line, &bytes);
             self.sought = Some((line, bytes));

@@ -11,7 +11,8 @@ const BROWSERS = {
 };
 
 // A `viewer` is a page or a frame.
-const find = (viewer, selector) => viewer.waitForSelector(`build-fold >>> ${selector}`);
+// `waitForSelector` does not notice changes in a shadow root.
+const find = (viewer, selector) => eventually(async () => await viewer.$(`build-fold >>> ${selector}`) ?? assert.fail(`no ${selector}`));
 const shows = (viewer, selector, pattern) =>
   eventually(async () => assert.match(await (await find(viewer, selector)).evaluate(own => own.textContent), pattern));
 const showsLine = (viewer, line) => eventually(async () => assert.ok(await viewer.$eval('build-fold', ({shadowRoot}, line) => {

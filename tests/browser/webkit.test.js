@@ -29,7 +29,9 @@ test('WebKit opens a packed log at its cause, searches it and shares it', async 
   context.after(server.close);
   server.routes.set('/obs.log.gz', fs.readFileSync(path.join(ROOT, 'tests/packed/obs.log.gz')));
   const inViewer = (selector, then) => eventually(() => command('execute/sync', {
-    script: `const found = document.querySelector('build-fold').shadowRoot.querySelector(arguments[0]); found.id; return found${then}`,
+    script: `const found = document.querySelector('build-fold').shadowRoot.querySelector(arguments[0]); 
+      if (!found) throw new Error('no ' + arguments[0]);
+      return found${then}`,
     args: [selector],
   }));
   const shows = (selector, pattern) => eventually(async () => assert.match(await inViewer(selector, '.textContent'), pattern));
