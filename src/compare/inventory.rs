@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::values::is_same_setting;
 use crate::formats::inventory::{is_made_up, step_variable};
 use crate::formats::is_compiler_command;
-use crate::formats::toolchain::{compiled_file, is_setting};
+use crate::formats::toolchain::{compiled_file, settings};
 use crate::rules::{Item, Matcher, Start};
 use crate::store::{Line, Role};
 
@@ -94,7 +94,7 @@ impl Inventory {
         let Some(file) = compiled_file(command) else { return };
         let file = foldhash::fast::FixedState::default().hash_one(file);
         *self.files.entry(file).or_default() += 1;
-        for flag in command.split(' ').filter(|word| is_setting(word)) {
+        for flag in settings(command) {
             let command = Command { line, file };
             match self.flags.get_mut(flag) {
                 Some(commands) => commands.push(command),

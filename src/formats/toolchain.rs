@@ -1,5 +1,7 @@
 //! The tools that compile, link or drive a build, for telling which changes between two builds concern its failure.
 
+use memchr::{memchr3, memmem};
+
 use crate::rules::Kind;
 
 /// A tool, and the names that it goes by. Each list is of words apart by spaces.
@@ -79,10 +81,16 @@ pub fn sets_strictness(flag: &str) -> bool {
     ["-Werror", "-Wno-error", "-std=", "-fpermissive"].iter().any(|start| flag.starts_with(start))
 }
 
-/// Whether a word of a compiler's command sets how it works, rather than what it reads or writes.
-pub fn is_setting(word: &str) -> bool {
+/// The flags of a compiler's command that set how it works, rather than what it reads or writes.
+pub fn settings(command: &str) -> impl Iterator<Item = &str> {
     const STARTS: [&str; 7] = ["-f", "-W", "-m", "-O", "-g", "-D", "-std="];
-    word.len() > 2 && STARTS.iter().any(|start| word.starts_with(start)) && !word.contains(['/', '"'])
+    // Most of a long command is paths, so only the words that start as a setting are read to their end.
+    memmem::find_iter(command.as_bytes(), " -").filter_map(|at| {
+        let rest = &command[at + 1..];
+        STARTS.iter().find(|start| rest.starts_with(**start))?;
+        let end = memchr3(b' ', b'/', b'"', rest.as_bytes()).unwrap_or(rest.len());
+        (end > 2 && !rest[end..].starts_with(['/', '"'])).then(|| &rest[..end])
+    })
 }
 
 /// What a flag is about: `shadow` for `-Werror=shadow`, and `FROB` for `-DFROB=1`.
@@ -96,7 +104,7 @@ pub fn flag_subject(flag: &str) -> &str {
 
 /// The name of the file that a compiler's command writes, or else of the source that it compiles.
 pub fn compiled_file(command: &str) -> Option<&str> {
-    let output = command.split_once(" -o ").and_then(|(_, rest)| rest.split_whitespace().next());
+    let output = memmem::find(command.as_bytes(), b" -o ").and_then(|at| command[at..].split_ascii_whitespace().nth(1));
     let is_source = |word: &&str| {
         word.rsplit_once('.').is_some_and(|(_, end)| COMPILER.extensions.split(' ').any(|known| known == end))
     };
