@@ -28,7 +28,9 @@ impl View {
         let start = build.store().lines(line..line.saturating_add(1)).next().and_then(|line| {
             let shown = line.shown();
             let mut starts = shown.match_indices(text).map(|(start, _)| start);
-            starts.find(|&start| !shown[..start].ends_with(|before: char| before.is_alphanumeric() || before == '-')).or(shown.find(text))
+            starts
+                .find(|&start| !shown[..start].ends_with(|before: char| before.is_alphanumeric() || before == '-'))
+                .or(shown.find(text))
         });
         if let Some(bytes) = start.filter(|_| !text.is_empty()).map(|start| start..start + text.len()) {
             self.pan_to(build, line, &bytes);

@@ -41,7 +41,7 @@ impl Branches {
     }
 
     pub fn is_open(&self, phase: usize) -> bool {
-        self.chosen.get(&phase).copied().unwrap_or(self.open[phase])
+        self.chosen.get(&phase).copied().unwrap_or(self.open.get(phase) == Some(&true))
     }
 
     pub fn toggle(&mut self, phases: &Phases, phase: usize) {

@@ -109,7 +109,7 @@ test('the gutter shows the time in each form', async () => {
 test('the timeline leads to a phase, beside the slowest steps and longest silences', async () => {
   const page = await open(SAMPLE);
   await page.getByRole('tab', {name: 'Time'}).click();
-  await eventually(() => page.getByRole('tabpanel').getByRole('heading').allTextContents(), ['Timeline', 'Slowest steps', 'Longest silences']);
+  await eventually(() => page.getByRole('tabpanel').getByRole('heading').allTextContents(), ['Slowest steps', 'Longest silences', 'Timeline']);
   await page.locator('.lane', {hasText: 'Install dependencies'}).click();
   await says(page.locator('.head.marked'), /Install dependencies/);
 });

@@ -154,7 +154,7 @@ fn a_group_of_problems_is_stepped_through_from_where_the_reader_is() {
 }
 
 fn builds() -> impl Strategy<Value = Vec<u8>> {
-    prop_oneof![logs(), proptest::sample::select(vec!["nix", "obs", "pbuilder"]).prop_map(|name| fixture(name).into())]
+    prop_oneof![logs(), proptest::sample::select(vec!["nix", "obs", "pbuilder"]).prop_map(fixture)]
 }
 
 proptest! {

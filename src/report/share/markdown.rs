@@ -41,7 +41,7 @@ impl Report<'_> {
     pub fn write(&self, gate: &mut Gate) -> String {
         let start = self.heading(gate) + &self.finding(gate) + &self.tests(gate);
         let changes: Vec<_> = self.changes.iter().map(|change| gate.change(change)).collect();
-        let end = list("Changed since the last good build", changes.len(), changes, gate) + &self.link();
+        let end = list("Changed since the baseline", changes.len(), changes, gate) + &self.link();
         let room = MAX_REPORT_BYTES.saturating_sub(start.len() + end.len());
         start + &self.quotation(room, gate) + &end
     }
