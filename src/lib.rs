@@ -36,6 +36,7 @@ pub use build::Build;
 pub use cause::{Cause, Confidence, MachineFault, Probe, Quote, Reason, fitting};
 pub use checkout::Checkout;
 pub use error::*;
+pub use formats::ci;
 pub use formats::user::{FormatError, MAX_FORMAT_BYTES, MAX_FORMATS, UserFormat};
 pub use input::LineBreaks;
 pub use log::{Log, Options};

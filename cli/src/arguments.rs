@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -15,7 +16,7 @@ use clap::{Args, Parser, Subcommand};
     arg_required_else_help = true
 )]
 #[command(after_help = "With PATH and no command, the logs open in the browser.\n\
-    The exit status is 0 when the log was read, whatever the build did.")]
+    The exit status is 0 when the log was read, whatever the build did; `run` gives the command's.")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -92,6 +93,8 @@ pub enum Command {
         #[command(flatten)]
         reading: Reading,
     },
+    /// Run a build, write its page with secrets masked, and exit with its status
+    Run(Run),
     /// Write the static site
     Site {
         /// The folder to write to; it is made if it is missing
@@ -115,6 +118,33 @@ pub struct Input {
     /// For a baseline, the name of the log that it is compared with.
     #[arg(skip)]
     pub counterpart: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The page to write
+    #[arg(short, long, value_name = "PAGE", default_value = "build-log.html")]
+    pub output: PathBuf,
+    /// Write plain HTML and a style sheet beside it, for hosts that block scripts
+    #[arg(long, conflicts_with = "baseline")]
+    pub no_script: bool,
+    /// Also write the masked log, gzipped if FILE ends in .gz; if FILE is the baseline, only when the command succeeds
+    #[arg(long, value_name = "FILE")]
+    pub save_log: Option<PathBuf>,
+    #[command(flatten)]
+    pub page: Page,
+    /// What to call the build [default: what the CI service calls the job]
+    #[arg(long, value_name = "T")]
+    pub title: Option<String>,
+    /// The output's encoding, such as windows-1252, if it is not UTF-8
+    #[arg(long, value_name = "LABEL")]
+    pub encoding: Option<String>,
+    /// A TOML file with rules of your own; may be repeated
+    #[arg(long = "format", value_name = "FILE")]
+    pub formats: Vec<PathBuf>,
+    /// The program and its arguments
+    #[arg(required = true, trailing_var_arg = true)]
+    pub command: Vec<OsString>,
 }
 
 #[derive(Args)]

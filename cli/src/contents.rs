@@ -63,18 +63,31 @@ impl Shown {
 impl Request<'_> {
     pub fn load(&self) -> Result<Contents> {
         let formats = Formats::load(&self.input.reading.formats, self.is_masked)?;
-        let mut masker = self.is_masked.then(|| masking::masker(&formats.rules));
-        let (shown, baseline) = match input::open(self.input, &formats)? {
+        match input::open(self.input, &formats)? {
             Opening::Several(survey) if self.wants_all(&survey)? => {
-                self.hold_batch(&survey, &formats, masker.as_mut())?
+                self.gather(formats, |formats, masker| self.hold_batch(&survey, formats, masker))
             }
-            opening => {
-                let log = opening.choose(self.input, &formats)?;
-                let baseline = self.choose_baseline(&log.0.name, &formats)?;
-                let mut held = self.hold_all([log].into_iter().chain(baseline).collect(), masker.as_mut())?;
-                (Shown::Log(held.remove(0).into()), held.pop())
-            }
-        };
+            opening => self.load_log(opening.choose(self.input, &formats)?, formats),
+        }
+    }
+
+    /// For a log that is already open.
+    pub fn load_log(&self, log: (Chosen, Text), formats: Formats) -> Result<Contents> {
+        self.gather(formats, |formats, masker| {
+            let baseline = self.choose_baseline(&log.0.name, formats)?;
+            let mut held = self.hold_all([log].into_iter().chain(baseline).collect(), masker)?;
+            Ok((Shown::Log(held.remove(0).into()), held.pop()))
+        })
+    }
+
+    /// `hold` gives what is shown and its baseline.
+    fn gather(
+        &self,
+        formats: Formats,
+        hold: impl FnOnce(&Formats, Option<&mut Masker>) -> Result<(Shown, Option<Held>)>,
+    ) -> Result<Contents> {
+        let mut masker = self.is_masked.then(|| masking::masker(&formats.rules));
+        let (shown, baseline) = hold(&formats, masker.as_mut())?;
         let mut mask = |text: &str| masker.as_mut().map_or(text.into(), |masker| masker.mask(text).into());
         let Formats { own, rules } = formats;
         let formats = own.iter().map(|format| format.to_toml(!self.is_masked, &mut mask)).collect();

@@ -15,6 +15,8 @@ mod plain_table;
 mod print;
 mod progress;
 mod reader;
+#[cfg(unix)]
+mod run;
 mod site;
 mod survey;
 mod triage;
@@ -23,7 +25,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use arguments::{Arguments, Command, Input, Page};
 use buildfold_core::compare::Compared;
 use buildfold_core::report::share::job_summary;
@@ -34,7 +36,12 @@ use formats::Formats;
 use input::Loaded;
 
 fn main() -> ExitCode {
-    match run(Arguments::parse()) {
+    let arguments = Arguments::parse();
+    #[cfg(unix)]
+    if let Some(Command::Run(run)) = &arguments.command {
+        return run::run(run);
+    }
+    match execute(arguments) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has seen enough.
         Err(error)
@@ -49,7 +56,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: Arguments) -> Result<()> {
+fn execute(arguments: Arguments) -> Result<()> {
     match arguments.command {
         None => {
             let input = Input { paths: arguments.paths, reading: arguments.reading, counterpart: None };
@@ -70,6 +77,7 @@ fn run(arguments: Arguments) -> Result<()> {
         Some(Command::Compare { good, bad, json, reading }) => {
             compare(good, &Input { paths: vec![bad], reading, counterpart: None }, json)
         }
+        Some(Command::Run(_)) => bail!("`run` needs a Unix system"),
         Some(Command::Site { dir }) => site::write(&dir),
         Some(Command::Serve { port }) => site::serve(port),
     }

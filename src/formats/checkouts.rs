@@ -53,6 +53,12 @@ impl Sign {
 
 /// The first sign that matches wins.
 static SIGNS: &[Sign] = &[
+    sign(
+        "buildfold run: checkout of ",
+        r"((?<remote>https?://\S+)|(?<name>.+?))( at (?<commit>[0-9a-fA-F]+))?( in (?<folder>.+))?$",
+        Says::Fetches,
+        "buildfold run: checkout of https://github.com/example/frob at 4f2a91c0 in /work/frob",
+    ),
     // GitHub and Azure.
     sign("Syncing repository: ", r"((?<name>\S+/\S+)$)?", Says::Begins, "Syncing repository: example/frob"),
     sign("Working directory is '", r"(?<folder>.+)'", Says::Adds, "Working directory is '/work/frob/frob'"),

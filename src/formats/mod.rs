@@ -29,6 +29,7 @@ mod checks {
     pub mod xunit;
 }
 pub mod checkouts;
+pub mod ci;
 pub mod commands;
 pub mod dependencies;
 mod deployers {
@@ -166,6 +167,7 @@ fn sources<'a>() -> impl Iterator<Item = Source<'a>> {
 
 /// Where rules of two formats match one line, the earlier format wins. So wrappers come first, and catch-alls last.
 static FORMATS: &[&Format] = &[
+    &ci::run::FORMAT,
     &services::azure::FORMAT,
     &services::github::FORMAT,
     &services::github::COMMANDS,
