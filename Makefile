@@ -1,6 +1,6 @@
 CARGO := scripts/toolchain cargo
 
-.PHONY: run dist quick release test lint bench weights cross-validate
+.PHONY: run dist quick release check-npm check-archive check-install test lint bench weights cross-validate
 
 run: dist
 	target/release/buildfold serve
@@ -15,6 +15,21 @@ quick:
 
 release: dist
 	scripts/release
+
+# These try each way of installing it. They download packages or compile everything again, so `test` leaves them out.
+RELEASED = target/release/buildfold-$$(target/release/buildfold --version | cut -d' ' -f2)
+
+check-npm: release node_modules
+	scripts/browsers
+	scripts/check-npm $(RELEASED).tgz
+
+check-archive: release node_modules
+	scripts/browsers
+	scripts/check-archive $(RELEASED)-*.tar.gz
+
+check-install: node_modules
+	scripts/browsers
+	scripts/check-install
 
 test: lint dist
 	$(CARGO) test --locked --workspace --exclude buildfold-fuzz

@@ -15,5 +15,5 @@ export default [
     },
   },
   // These run in Node, and hand functions to the browser.
-  {files: ['tests/**/*.js', 'bench/*.js'], languageOptions: {globals: {...globals.node, ...globals.browser}}},
+  {files: ['tests/**/*.js', 'bench/*.js', 'scripts/*.js'], languageOptions: {globals: {...globals.node, ...globals.browser}}},
 ];
