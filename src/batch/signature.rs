@@ -112,9 +112,11 @@ impl Subject<'_> {
             let bare = word.trim_matches(|mark: char| !mark.is_alphanumeric() && mark != '_');
             let is_status = self.cause.kind == Kind::Fetch && bare.len() == 3 && bare.starts_with(['4', '5']);
             let is_unit = previous.starts_with(|first: char| first.is_ascii_digit()) && gist::is_unit(bare.as_bytes());
-            if is_status && bare != "443" || is_quoted_name(word, bare) {
+            // A missing module such as `frob.io` only looks like a host.
+            let is_host = self.cause.kind != Kind::Dependency && previous != "named" && is_host(bare, previous);
+            if (is_status && bare != "443") || is_quoted_name(word, bare) {
                 kept.push(bare.to_owned());
-            } else if !is_unit && !is_place(bare) && !is_host(bare, previous) && !self.is_own_package(file_name(bare)) {
+            } else if !(is_unit || is_host || is_place(bare) || self.is_own_package(file_name(bare))) {
                 let hash = gist::of(without_version(file_name(bare)), Keep::Names);
                 let is_plain = bare.bytes().all(|byte| byte.is_ascii_alphabetic());
                 kept.extend((hash != 0).then(|| if is_plain { bare.to_ascii_lowercase() } else { hash.to_string() }));

@@ -137,7 +137,7 @@ fn different_causes_stay_apart() {
         ("a.c:(.text+0x1): undefined reference to `frob_1'", "a.c:(.text+0x1): undefined reference to `frob_2'"),
         ("curl: (22) The requested URL returned error: 404", "curl: (22) The requested URL returned error: 503"),
         ("curl: (6) Could not resolve host: a.example.org", "curl: (22) The requested URL returned error: 503"),
-        ("ModuleNotFoundError: No module named 'frob'", "ModuleNotFoundError: No module named 'quux'"),
+        ("ModuleNotFoundError: No module named 'a.io'", "ModuleNotFoundError: No module named 'b.io'"),
         ("FAILED t.py::test_a - assert 1 == 2", "FAILED t.py::test_b - assert 1 == 2"),
         ("FAILED t.py::test_a - assert 1 == 2", "FAILED t.py::test_a - KeyError: 'colour'"),
         ("a.hs:3:1: error:\n    Not in scope: frob", "a.hs:3:1: error:\n    parse error on input"),
