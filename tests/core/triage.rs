@@ -98,7 +98,11 @@ fn groups(triage: &Triage) -> Vec<String> {
 }
 
 fn group_count(one: &str, other: &str) -> usize {
-    triage(&[file("a.log", &failing(one)), file("b.log", &failing(other))]).groups.len()
+    let log = |message: &str| match message.starts_with("FAILED") {
+        true => failing(&format!("===== short test summary info =====\n{message}\n===== 1 failed in 0.10s =====")),
+        false => failing(message),
+    };
+    triage(&[file("a.log", &log(one)), file("b.log", &log(other))]).groups.len()
 }
 
 #[test]
