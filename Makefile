@@ -1,6 +1,6 @@
 CARGO := scripts/toolchain cargo
 
-.PHONY: run dist quick release check-npm check-archive check-install test lint bench weights cross-validate
+.PHONY: run dist quick release check-npm check-archive check-install test lint bench weights cross-validate break-weights cross-validate-breaks
 
 run: dist
 	target/release/buildfold serve
@@ -50,10 +50,16 @@ bench: dist
 TRAINER := $(CARGO) run --locked --profile quick --package buildfold-trainer --
 
 weights:
-	$(TRAINER) src/cause/weights.bin tests/fixtures $(LOGS)
+	$(TRAINER) causes src/cause/weights.bin tests/fixtures $(LOGS)
 
 cross-validate:
-	$(TRAINER) --cross-validate tests/fixtures $(LOGS)
+	$(TRAINER) causes --cross-validate tests/fixtures $(LOGS)
+
+break-weights:
+	$(TRAINER) breaks src/input/lines/recovery/weights.bin tests/fixtures $(LOGS)
+
+cross-validate-breaks:
+	$(TRAINER) breaks --cross-validate tests/fixtures $(LOGS)
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund

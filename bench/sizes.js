@@ -10,7 +10,7 @@ export function sizes() {
   const total = files => files.reduce((sum, [, size]) => sum + size, 0);
   table('Sizes', ['File', 'KB, gzipped'], [
     ...files,
-    ['up front (all but the unpacker)', total(files.filter(([name]) => !name.includes('unpacker')))],
+    ['up front (all but the unpacker and the weights)', total(files.filter(([name]) => !/unpacker|weights/.test(name)))],
     ['all', total(files)],
   ]);
 }

@@ -39,6 +39,7 @@ pub use error::*;
 pub use formats::ci;
 pub use formats::user::{FormatError, MAX_FORMAT_BYTES, MAX_FORMATS, UserFormat};
 pub use input::LineBreaks;
+pub use input::lines::recovery::fitting as break_fitting;
 pub use log::{Log, Options};
 pub use outline::{Outcome, Script};
 pub use rules::{Kind, RuleSet, RuleSetError};

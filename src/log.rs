@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::error::{Error, MAX_BYTES, MAX_FINDINGS_BYTES, MAX_LINES, MAX_PACKED_BYTES};
 use crate::evidence::{Evidence, PaintedLine};
+use crate::input::lines::recovery::Weights;
 use crate::input::lines::{Carets, LineBreaks, Piece, Splitter};
 use crate::input::scan;
 use crate::input::terminal::{Aside, Painter};
@@ -87,6 +88,14 @@ impl Log {
         }
     }
 
+    /// An empty log that must be given the weights of line recovery if it [awaits them](Self::awaits_weights).
+    /// In WebAssembly, which has none built in, every log is like this.
+    pub fn without_weights(options: Options, rules: &RuleSet) -> Self {
+        let mut log = Self::new(options, rules);
+        log.splitter.weights = None;
+        log
+    }
+
     /// Reads a whole log at once.
     pub fn from_bytes(bytes: &[u8], options: Options, rules: &RuleSet) -> Result<Self, Error> {
         let mut log = Self::new(options, rules);
@@ -146,6 +155,29 @@ impl Log {
         Ok(())
     }
 
+    /// Whether the log has turned out to be flattened, and holds its text back for [`Self::take_weights`].
+    /// Ask after each chunk. A short log shows this only at its end, so ask once more then, before finishing it.
+    pub fn awaits_weights(&mut self, is_at_end: bool) -> bool {
+        // Finishing meets the same error again.
+        if is_at_end && !is_binary(&self.sample) {
+            self.splitter.decide(true, &mut |piece| self.contents.take(piece)).ok();
+        }
+        self.splitter.awaits_weights()
+    }
+
+    /// Gives a log that awaits them the file of weights. If that is missing or of another release, the rules alone
+    /// recover the lines, and a notice says so.
+    pub fn take_weights(&mut self, file: Option<&[u8]>) {
+        if !self.splitter.awaits_weights() {
+            return;
+        }
+        let weights = file.and_then(Weights::of_this_release);
+        if weights.is_none() {
+            self.add_notice("many lines run together: the weights that recover line breaks could not be loaded".into());
+        }
+        self.splitter.start_recovery(weights);
+    }
+
     /// Running out would end the program, so reading stops while there is still room to conclude and to show the log.
     fn probe_memory(&self) -> Result<(), Error> {
         const RESERVE_BYTES: usize = 48 << 20;
@@ -164,6 +196,9 @@ impl Log {
     pub fn finish(&mut self) -> Result<(), Error> {
         if is_binary(&self.sample) {
             return Err(Error::Binary);
+        }
+        if self.awaits_weights(true) {
+            self.take_weights(None);
         }
         self.splitter.finish(&mut |piece| self.contents.take(piece))?;
         self.contents.painter.flush(&mut self.contents.store);

@@ -14,6 +14,11 @@ use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const STYLES: [&str; 6] = ["theme", "shell", "side", "log", "compare", "batch"];
+/// The weights of line recovery. They are in no module, as only a flattened log needs them.
+const WEIGHTS: &str = "buildfold-weights.bin";
+/// What the worker is told about them, as expressions that the page evaluates.
+const SERVED_WEIGHTS: &str = "{url: assets.weightsUrl}";
+const EMBEDDED_WEIGHTS: &str = "{packed: document.querySelector('script[data-holds=weights]')?.textContent}";
 
 fn main() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("the command lives in the workspace")?;
@@ -30,6 +35,7 @@ fn main() -> Result<()> {
     let modules = compile(root, &out)?;
     let [page, worker, unpacker] =
         [("page", "Page"), ("worker", "Worker"), ("unpacker", "Unpacker")].map(|names| bind(&modules, names, &out));
+    write_asset(&out, WEIGHTS, &fs::read(root.join("src/input/lines/recovery/weights.bin"))?)?;
     let read = |path: &str| {
         let source = fs::read_to_string(root.join("www").join(path));
         source.map(|source| without_comments(&source)).with_context(|| format!("reading www/{path}"))
@@ -37,26 +43,27 @@ fn main() -> Result<()> {
 
     let (page, worker) = (page?, worker? + &read("js/worker.js")?);
     let styles = STYLES.iter().map(|name| read(&format!("style/{name}.css"))).collect::<Result<String>>()?;
-    let element = |worker_source: &str| -> Result<String> {
+    let element = |worker_source: &str, weights: &str| -> Result<String> {
         let (worker_source, styles) = (serde_json::to_string(worker_source)?, serde_json::to_string(&styles)?);
+        let weights = format!("`const WEIGHTS = ${{JSON.stringify({weights})}};`");
         Ok(format!(
-            "{page}const WORKER_SOURCE = {worker_source};\nconst STYLES = {styles};\n{}",
+            "{page}const WORKER_SOURCE = {weights} + {worker_source};\nconst STYLES = {styles};\n{}",
             read("js/element.js")?
         ))
     };
     let served = read("js/served.js")?.replace("export const servedAssets", "const assets");
-    fs::write(out.join("buildfold.js"), served + &element(&(unpacker? + &worker))?)?;
+    fs::write(out.join("buildfold.js"), served + &element(&(unpacker? + &worker), SERVED_WEIGHTS)?)?;
     let embedded = read("js/embedded.js")?.replace("export const embeddedAssets", "const assets");
     // An exported page holds its log unpacked, and so has no unpacker.
-    fs::write(out.join("embedded.js"), embedded + &element(&worker)?)?;
+    fs::write(out.join("embedded.js"), embedded + &element(&worker, EMBEDDED_WEIGHTS)?)?;
     Ok(())
 }
 
 /// Writes the viewer's files empty, as the command includes them by name.
 fn leave_out_viewer(out: &Path) -> Result<()> {
     let modules = ["page", "worker", "unpacker"].map(|name| format!("buildfold-{name}.wasm"));
-    let packed = modules.clone().map(|module| module + ".gz");
-    for name in modules.into_iter().chain(packed).chain(["buildfold.js".into(), "embedded.js".into()]) {
+    let assets = modules.into_iter().chain([WEIGHTS.into()]).flat_map(|name| [format!("{name}.gz"), name]);
+    for name in assets.chain(["buildfold.js".into(), "embedded.js".into()]) {
         fs::write(out.join(name), "")?;
     }
     Ok(())
@@ -99,13 +106,16 @@ fn bind(modules: &Path, (name, title): (&str, &str), out: &Path) -> Result<Strin
         .remove_name_section(env::var_os("BUILDFOLD_PROFILE").is_none())
         .remove_producers_section(true)
         .generate_output()?;
-    let wasm = output.wasm_mut().emit_wasm();
-    let mut packed =
-        GzEncoder::new(fs::File::create(out.join(format!("buildfold-{name}.wasm.gz")))?, Compression::best());
-    packed.write_all(&wasm)?;
-    packed.finish()?;
-    fs::write(out.join(format!("buildfold-{name}.wasm")), wasm)?;
+    write_asset(out, &format!("buildfold-{name}.wasm"), &output.wasm_mut().emit_wasm())?;
     Ok(format!("function bind{title}(glue) {{\n{}return wasm_bindgen;\n}}\n", without_comments(output.js())))
+}
+
+/// Writes a file as it is for the site, and gzipped for exported pages.
+fn write_asset(out: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+    let mut packed = GzEncoder::new(fs::File::create(out.join(format!("{name}.gz")))?, Compression::best());
+    packed.write_all(bytes)?;
+    packed.finish()?;
+    Ok(fs::write(out.join(name), bytes)?)
 }
 
 /// Drops indentation and the lines that are comments, which every exported page would otherwise hold.

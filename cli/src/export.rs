@@ -5,11 +5,12 @@ use std::fmt::Write;
 use anyhow::{Context, Result, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use buildfold_core::LineBreaks;
 use buildfold_core::secrets::Masker;
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text as text};
 
 use crate::arguments::{Input, Page};
-use crate::contents::{Contents, Request, Shown};
+use crate::contents::{Contents, Held, Request, Shown};
 use crate::plain_page::{self, Heading};
 use crate::plain_table;
 use crate::site::{PAGE_STYLE, built, require_viewer};
@@ -74,9 +75,15 @@ pub fn html(contents: &Contents, page: &Page) -> Result<String> {
         text(&heading.title),
         plain_page::notices(contents),
     );
-    let held: [(&str, &[u8]); 4] = [
+    let is_flattened = |held: &Held| held.loaded.build.log().line_breaks() == LineBreaks::Recovered;
+    let may_need_weights = match &contents.shown {
+        Shown::Log(log) => is_flattened(log) || baseline.is_some_and(is_flattened),
+        Shown::Batch(_) => true,
+    };
+    let held: [(&str, &[u8]); 5] = [
         ("page", built!("buildfold-page.wasm.gz")),
         ("worker", built!("buildfold-worker.wasm.gz")),
+        ("weights", if may_need_weights { built!("buildfold-weights.bin.gz") } else { &[] }),
         ("log", packed),
         ("baseline", baseline.map_or(&[], |baseline| &baseline.packed)),
     ];

@@ -27,6 +27,7 @@ static FILES: &[(&str, &str, &[u8])] = &[
     ("buildfold-page.wasm", "application/wasm", built!("buildfold-page.wasm")),
     ("buildfold-worker.wasm", "application/wasm", built!("buildfold-worker.wasm")),
     ("buildfold-unpacker.wasm", "application/wasm", built!("buildfold-unpacker.wasm")),
+    ("buildfold-weights.bin", "application/octet-stream", built!("buildfold-weights.bin")),
 ];
 
 /// By a file's name or ending, a text that it has near its start in every release.

@@ -14,6 +14,7 @@ mod own_formats;
 mod places;
 mod problems;
 mod properties;
+mod recovery;
 mod sharing;
 mod test_results;
 mod text;

@@ -9,14 +9,21 @@ use buildfold_core::Options;
 use buildfold_core::input::unpack::{self, Opened};
 use serde::Deserialize;
 
+pub const FOLDS: u32 = 5;
+
 /// A log with its right answer.
+#[derive(Default)]
 pub struct Labelled {
     /// The name of its folder.
     pub corpus: String,
     pub name: String,
     /// Logs of one project are alike, so they share a weight and are never on both sides of a test.
     pub project: String,
+    /// What wrote it: the outermost builder or service.
+    pub system: String,
     pub text: Vec<u8>,
+    /// Whether its label gives its cause, or says that the build did not fail.
+    pub has_answer: bool,
     /// The first and last line of each right answer. None if the build did not fail.
     pub causes: Vec<[u32; 2]>,
     /// Whether it is one of the project's own fixtures, whose one right line is known exactly.
@@ -28,7 +35,9 @@ pub struct Labelled {
 struct Label {
     file: String,
     repo: Option<String>,
-    outcome: String,
+    system: Option<String>,
+    outcome: Option<String>,
+    #[serde(default)]
     cause: Vec<[u32; 2]>,
 }
 
@@ -40,15 +49,15 @@ pub fn labelled(folder: &Path) -> Result<Vec<Labelled>> {
     let mut logs = Vec::new();
     for line in labels.lines() {
         let label: Label = serde_json::from_str(line).with_context(|| format!("bad label: {line}"))?;
-        if label.outcome == "failed" && label.cause.is_empty() {
-            continue;
-        }
+        let is_failed = label.outcome.as_deref() == Some("failed");
         let path = folder.join(&label.file);
         logs.push(Labelled {
             corpus: corpus.clone(),
             project: project(&label).unwrap_or_else(|| corpus.clone()),
             text: text(&path).with_context(|| format!("cannot read {}", path.display()))?,
-            causes: if label.outcome == "failed" { label.cause } else { Vec::new() },
+            system: label.system.unwrap_or_else(|| corpus.clone()),
+            has_answer: if is_failed { !label.cause.is_empty() } else { label.outcome.is_some() },
+            causes: if is_failed { label.cause } else { Vec::new() },
             name: label.file,
             is_fixture: false,
         });
@@ -69,6 +78,8 @@ pub fn fixtures(folder: &Path) -> Result<Vec<Labelled>> {
         logs.push(Labelled {
             corpus: "fixtures".into(),
             project: name.clone(),
+            system: name.split(['-', '.']).next().unwrap_or_default().into(),
+            has_answer: true,
             name,
             text: text(&path)?,
             causes: Vec::from_iter(cause.map(|line| [line, line])),
@@ -76,6 +87,15 @@ pub fn fixtures(folder: &Path) -> Result<Vec<Labelled>> {
         });
     }
     Ok(logs)
+}
+
+/// Which of `folds` parts the logs of a project or a system fall in.
+pub fn fold_of(name: &str, folds: u32) -> u32 {
+    hash(name.as_bytes()) % folds
+}
+
+pub fn hash(bytes: &[u8]) -> u32 {
+    bytes.iter().fold(0, |hash, &byte| hash.wrapping_mul(131).wrapping_add(byte.into()))
 }
 
 /// A file named `owner@name-BUILD.log` is of that project, whichever repository it was collected in.

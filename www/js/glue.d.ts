@@ -4,6 +4,7 @@ type Init = (options: {module_or_path: ArrayBuffer}) => Promise<unknown>;
 
 interface Assets {
   unpackerUrl?: string;
+  weightsUrl?: string;
   site?: string;
   load(name: 'page' | 'worker'): Promise<ArrayBuffer>;
 }

@@ -4,7 +4,8 @@ use foldhash::HashSet;
 use memchr::memchr;
 use serde::{Deserialize, Serialize};
 
-use super::recovery::{Recovery, Squeezer};
+use super::recovery::count_breaks_by_rules;
+use super::squeeze::Squeezer;
 use crate::rules::RuleSet;
 
 /// The decision rests on this many bytes at most.
@@ -25,7 +26,7 @@ pub enum LineBreaks {
     Feeds,
     /// Carriage returns, for there were no line feeds.
     Returns,
-    /// The formats' rules, for the log had lost its line breaks.
+    /// Line recovery, for the log had lost its line breaks.
     Recovered,
 }
 
@@ -78,16 +79,12 @@ fn is_flattened(rules: &RuleSet, line: &[u8]) -> bool {
     if line.len() < MIN_BYTES {
         return false;
     }
+    if !kept_its_white_space(line) {
+        return count_breaks_by_rules(rules, line) >= MIN_RECOVERED_BREAKS;
+    }
     let mut text = Vec::new();
-    let min_breaks = if kept_its_white_space(line) {
-        Squeezer::default().append(line, &mut text);
-        MIN_BREAKS_AMONG_WHITE_SPACE
-    } else {
-        text.extend_from_slice(line);
-        MIN_RECOVERED_BREAKS
-    };
-    Recovery::default().restore(rules, &mut text, true);
-    text.iter().filter(|&&byte| byte == b'\n').count() >= min_breaks
+    Squeezer::default().append(line, &mut text);
+    count_breaks_by_rules(rules, &text) >= MIN_BREAKS_AMONG_WHITE_SPACE
 }
 
 /// Whether the first line has tabs or runs of spaces.

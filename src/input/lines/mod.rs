@@ -3,13 +3,15 @@
 mod carets;
 mod continued;
 mod layout;
-mod recovery;
+pub mod recovery;
+mod squeeze;
 
 pub use carets::Carets;
 use continued::Joiner;
 pub use layout::LineBreaks;
 use memchr::{memchr, memrchr};
-use recovery::{Recovery, Squeezer};
+use recovery::{Recovery, Weights};
+use squeeze::Squeezer;
 
 use crate::error::{Error, MAX_LINE_BYTES};
 use crate::rules::RuleSet;
@@ -31,6 +33,8 @@ pub struct Splitter {
     pending: Vec<u8>,
     mode: Mode,
     may_recover: bool,
+    /// The file of weights, where the program has it built in.
+    pub weights: Option<&'static [u8]>,
 }
 
 enum Mode {
@@ -42,9 +46,10 @@ enum Mode {
         /// What stood for the line feed after each carriage return.
         feed: u8,
     },
+    /// The log is flattened, and all of it is held until the weights come.
+    AwaitingWeights,
     Flattened {
-        recovery: Recovery,
-        /// For a log that kept its runs of white space, which recovery does not expect.
+        recovery: Box<Recovery>,
         squeezer: Option<Squeezer>,
     },
     Continued(Joiner),
@@ -52,12 +57,26 @@ enum Mode {
 
 impl Splitter {
     pub fn new(rules: &RuleSet, may_recover: bool) -> Self {
-        Self { rules: rules.clone(), pending: Vec::new(), mode: Mode::Undecided(0), may_recover }
+        let weights = recovery::BUILT_IN_WEIGHTS;
+        Self { rules: rules.clone(), pending: Vec::new(), mode: Mode::Undecided(0), may_recover, weights }
+    }
+
+    pub fn awaits_weights(&self) -> bool {
+        matches!(self.mode, Mode::AwaitingWeights)
+    }
+
+    /// Starts on a log that awaits the weights. What is held is handed on with the next bytes, or at the end.
+    pub fn start_recovery(&mut self, weights: Option<Weights>) {
+        let mut squeezer = layout::kept_its_white_space(&self.pending).then(Squeezer::default);
+        if let Some(squeezer) = &mut squeezer {
+            squeezer.append(&std::mem::take(&mut self.pending), &mut self.pending);
+        }
+        self.mode = Mode::Flattened { recovery: Box::new(Recovery::new(weights)), squeezer };
     }
 
     pub fn line_breaks(&self) -> LineBreaks {
         match self.mode {
-            Mode::Flattened { .. } => LineBreaks::Recovered,
+            Mode::AwaitingWeights | Mode::Flattened { .. } => LineBreaks::Recovered,
             Mode::Returns { .. } => LineBreaks::Returns,
             _ => LineBreaks::Feeds,
         }
@@ -71,6 +90,7 @@ impl Splitter {
                     self.decide(false, sink)?;
                 }
             }
+            Mode::AwaitingWeights => self.pending.extend_from_slice(bytes),
             Mode::Feeds => cut(&mut self.pending, bytes, &mut |lines| sink(Piece::Lines(lines))),
             Mode::Returns { follows_return, feed } => {
                 let fed = returns_as_feeds(bytes, follows_return, *feed);
@@ -115,9 +135,10 @@ impl Splitter {
         Ok(())
     }
 
+    /// Tells how the lines end, if the bytes so far show it.
     #[cold]
     #[inline(never)]
-    fn decide(&mut self, is_complete: bool, sink: &mut dyn FnMut(Piece)) -> Result<(), Error> {
+    pub fn decide(&mut self, is_complete: bool, sink: &mut dyn FnMut(Piece)) -> Result<(), Error> {
         while let Mode::Undecided(passed) = self.mode {
             let mode = match layout::judge(&self.rules, &self.pending, is_complete, self.may_recover, passed == 0) {
                 layout::Finding::Wait => return Ok(()),
@@ -130,10 +151,13 @@ impl Splitter {
                     self.mode = Mode::Undecided(passed + 1);
                     continue;
                 }
-                layout::Finding::Is(LineBreaks::Recovered) => Mode::Flattened {
-                    recovery: Recovery::default(),
-                    squeezer: layout::kept_its_white_space(&self.pending).then(Squeezer::default),
-                },
+                layout::Finding::Is(LineBreaks::Recovered) => {
+                    self.mode = Mode::AwaitingWeights;
+                    if let Some(weights) = self.weights {
+                        self.start_recovery(Weights::of_this_release(weights));
+                    }
+                    return self.push(&[], sink);
+                }
                 layout::Finding::Is(LineBreaks::Returns) => {
                     Mode::Returns { follows_return: false, feed: layout::feed_after_returns(&self.pending) }
                 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use buildfold_core::fitting::Ranking;
 
-use crate::examples::{Example, Variant};
+use super::examples::{Example, Variant};
 
 /// The chances, in thousandths, for which the report shows how often a cause is right.
 const LEVELS: [u32; 7] = [0, 500, 700, 800, 850, 900, 950];

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use buildfold_core::fitting::{Model, TERM_DOUBLING};
 
-use crate::examples::{Example, Variant};
+use super::examples::{Example, Variant};
 
 /// A word that fewer projects use says more about them than about failures.
 const MIN_PROJECTS: usize = 3;

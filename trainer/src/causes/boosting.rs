@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use buildfold_core::fitting::{DEPTH, DOUBLING, Row, Tree, Trend};
 
+use crate::random::Random;
+
 const TREES: usize = 400;
 const LEARNING_RATE: f64 = 0.07;
 const PENALTY: f64 = 2.0;
@@ -169,16 +171,6 @@ impl Grower<'_> {
         };
         let gain = low.gain(low_step) + high.gain(high_step) - total.gain(total.best_step(bounds));
         is_allowed.then_some(Split { feature, limit, trend, gain, middle: low_step.midpoint(high_step) })
-    }
-}
-
-/// A linear congruential generator with a fixed seed, so that the same logs give the same weights.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, end: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % end
     }
 }
 
