@@ -13,8 +13,6 @@ use tempfile::SpooledTempFile;
 
 use crate::reader::Reader;
 
-/// More text is kept in a temporary file that has no name.
-const MAX_MEMORY_BYTES: usize = 256 << 20;
 /// Enough to tell that a file is not text.
 const SAMPLE_BYTES: usize = 4096;
 
@@ -38,7 +36,8 @@ pub struct Learnt {
 
 impl Learnt {
     pub fn new(text: impl Read, reader: &mut Reader, masker: &mut Masker) -> io::Result<Self> {
-        let mut learnt = Self { text: SpooledTempFile::new(MAX_MEMORY_BYTES), stretches: VecDeque::new(), fault: None };
+        let kept = SpooledTempFile::new(reader.max_memory_bytes);
+        let mut learnt = Self { text: kept, stretches: VecDeque::new(), fault: None };
         let mut sample = reader.empty_log(Options::default());
         let mut pending = Vec::new();
         reader.renew_budget();

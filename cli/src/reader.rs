@@ -9,11 +9,14 @@ use buildfold_core::{Error, Log, MAX_BYTES, Options, RuleSet};
 use crate::progress::Progress;
 
 const PIECE_BYTES: usize = 128 << 10;
+const MAX_MEMORY_BYTES: usize = 256 << 20;
 
 pub struct Reader {
     rules: RuleSet,
     progress: Progress,
     budget: Budget,
+    /// More of a text that must be read twice is kept in a temporary file that has no name.
+    pub max_memory_bytes: usize,
 }
 
 /// How many bytes have been read, over all members of an archive.
@@ -21,7 +24,7 @@ pub type Budget = Arc<AtomicU64>;
 
 impl Reader {
     pub fn new(rules: &RuleSet, progress: &Progress, budget: Budget) -> Self {
-        Self { rules: rules.clone(), progress: progress.clone(), budget }
+        Self { rules: rules.clone(), progress: progress.clone(), budget, max_memory_bytes: MAX_MEMORY_BYTES }
     }
 
     /// Lets the next text have the whole limit again.

@@ -10,7 +10,7 @@ use buildfold_core::input::unpack::{self, Opened};
 use buildfold_core::report::wording;
 use flate2::read::GzDecoder;
 
-use super::recording::Recording;
+use super::recording::{MAX_MEMORY_BYTES, Recording};
 use crate::arguments::{Input, Reading, Run};
 use crate::contents::{Contents, Held, Request};
 use crate::formats::Formats;
@@ -38,6 +38,7 @@ pub fn load(run: &Run, job: &Job, name: &str, recording: Recording, status: u8) 
         let Opened::Text(text) = opened else { bail!("the output is an archive") };
         let (mut chosen, text) = Opening::One(text, Progress::of_bytes(None)).choose(&input, &formats)?;
         chosen.name = name.into();
+        chosen.reader.max_memory_bytes = MAX_MEMORY_BYTES;
         Request { input: &input, baseline, output: None, is_masked: true, packs_text }.load_log((chosen, text), formats)
     };
     let Some(baseline) = &run.page.baseline else { return load_with(None) };

@@ -44,6 +44,8 @@ fn supervise(words: &[OsString], recording: &mut Recording) -> io::Result<Ending
     if has_own_group {
         command.process_group(0);
     }
+    #[cfg(target_os = "linux")]
+    tie_to_buildfold(&mut command);
     let mut child = command.spawn()?;
     // It holds the writing ends of the streams.
     drop(command);
@@ -62,6 +64,20 @@ fn supervise(words: &[OsString], recording: &mut Recording) -> io::Result<Ending
         (None, None) => {}
     }
     Ok(Ending { status: as_in_a_shell(status), is_mid_line })
+}
+
+/// SIGKILL cannot be passed on, and was meant for the command.
+#[cfg(target_os = "linux")]
+fn tie_to_buildfold(command: &mut Command) {
+    use rustix::process::{Signal, set_parent_process_death_signal};
+
+    let tie = || {
+        // A sandbox may refuse, which is no reason not to build.
+        set_parent_process_death_signal(Some(Signal::KILL)).ok();
+        Ok(())
+    };
+    // SAFETY: it makes one system call, and allocates nothing.
+    unsafe { command.pre_exec(tie) };
 }
 
 fn as_in_a_shell(status: ExitStatus) -> u8 {

@@ -10,7 +10,7 @@ use buildfold_core::ci::run::Remark;
 use tempfile::SpooledTempFile;
 
 /// More text is kept in a temporary file that has no name, since it is not masked yet.
-const MAX_MEMORY_BYTES: usize = 16 << 20;
+pub const MAX_MEMORY_BYTES: usize = 16 << 20;
 /// A longer line is broken.
 const MAX_LINE_BYTES: usize = 16 << 20;
 

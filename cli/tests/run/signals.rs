@@ -56,6 +56,20 @@ fn a_killed_build_gets_its_page() {
     assert!(job.page().contains("linking"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn killing_buildfold_kills_the_command() {
+    let job = Job::new();
+    let (reader, mut input) = std::io::pipe().unwrap();
+    let mut command = job.command("echo ready; exec sleep 600");
+    command.stdin(reader);
+    let mut child = start(command);
+    send(&child, Signal::KILL);
+    child.wait().unwrap();
+    // More than a pipe holds, so this ends only when nothing has the other end.
+    assert!(input.write_all(&vec![0; 2 << 20]).is_err());
+}
+
 #[test]
 fn a_signal_that_is_ignored_stays_so() {
     let job = Job::new().with("BUILDFOLD", BUILDFOLD);
