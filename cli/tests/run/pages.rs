@@ -1,5 +1,6 @@
 //! The status, the page and the saved log.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
 use crate::{BUILDFOLD, FAILING_BUILD, Job, text};
@@ -136,11 +137,9 @@ fn a_saved_log_of_the_first_release_reads_the_same() {
     );
 }
 
-#[cfg(feature = "viewer")]
 #[test]
+#[cfg_attr(not(feature = "viewer"), ignore = "it needs the viewer")]
 fn the_page_with_scripts_holds_the_log_its_status_and_the_baseline() {
-    use base64::prelude::{BASE64_STANDARD, Engine};
-
     let job = Job::on_github();
     job.write("good.log", "all is well\n");
     job.command_with("--baseline good.log --save-log saved.log", FAILING_BUILD).output().unwrap();
