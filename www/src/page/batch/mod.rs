@@ -27,7 +27,8 @@ pub fn bar(batch: &Batch, document: &Document, send: &Send) -> Html {
     html! {
         <nav class="notice of-batch" aria-label="Batch">
             { button(format!("‹ {}: {}", batch.name, triage.heading()), "link", visiting(send, Link { screen: Screen::Batch(None), ..Link::default() })) }
-            if let Some(awaited) = awaited { <span>{ "This build only waits for " }{ link(&awaited.label, &awaited.name) }</span> }
+            if let Some(job) = job { <strong>{ &job.label }</strong> }
+            if let Some(awaited) = awaited { <span>{ "only waits for " }{ link(&awaited.label, &awaited.name) }</span> }
             if !related.is_empty() {
                 <span class="dim">{ "Also of this build:" }</span>
                 { for related.iter().take(MAX_RELATED).map(|name| link(name.rsplit('/').next().unwrap_or(name), name)) }

@@ -1,6 +1,6 @@
 //! The files that were opened together, and what became of each.
 
-use buildfold_core::batch::{Job, Omitted, Triage};
+use buildfold_core::batch::{Omitted, Triage};
 use buildfold_core::report::link::{Link, Screen};
 use buildfold_core::report::wording::{counted, sentence};
 use buildfold_www::protocol::{Batch, Document};
@@ -24,13 +24,16 @@ pub fn Logs(Props { batch, document, send }: &Props) -> Html {
     let limit = use_state(|| LISTED_AT_FIRST);
     let (triage, open) = (&batch.triage, &document.source.name);
     let folder = shared_folder(triage);
-    let of_job = |job: &Job| {
+    let of_job = |index: usize| {
+        let job = &triage.jobs[index];
+        let cancelled = html! { <span class="status dim" role="img" aria-label="Cancelled">{ "–" }</span> };
+        let sign = if triage.cancelled.contains(&index) { cancelled } else { status(job.outcome) };
         let cause = job.cause.as_ref().map_or("", |cause| &cause.headline);
         let against =
             Link { against: Some(job.name.clone()), screen: Screen::Comparison, ..Link::of_file(Some(open.clone())) };
         html! {
             <div class="linked">
-                { entry(status(job.outcome), &job.name, folder, cause, open, send) }
+                { entry(sign, &job.name, folder, cause, open, send) }
                 if job.name != *open { { icon_button(icon::COMPARE, format!("Make {} the baseline", job.label), visiting(send, against)) } }
             </div>
         }
@@ -66,11 +69,11 @@ fn shared_folder(triage: &Triage) -> &str {
     folders.find(|folder| triage.jobs.iter().all(|job| job.name.starts_with(folder))).unwrap_or_default()
 }
 
-fn most_urgent_first(triage: &Triage) -> impl Iterator<Item = &Job> {
+fn most_urgent_first(triage: &Triage) -> impl Iterator<Item = usize> {
     let failed = triage.groups.iter().flat_map(|group| &group.logs);
     let blocked = triage.groups.iter().flat_map(|group| &group.blocked).map(|blocked| &blocked.job);
     let others = triage.cancelled.iter().chain(&triage.unknown).chain(&triage.succeeded);
-    failed.chain(blocked).chain(others).map(|&job| &triage.jobs[job])
+    failed.chain(blocked).chain(others).copied()
 }
 
 fn entry(sign: Html, name: &str, folder: &str, about: &str, open: &str, send: &Send) -> Html {

@@ -64,6 +64,7 @@ fn bring_into_sight(scroller: &Element, index: u32) {
 
 fn view_item(item: &TreeItem, total_seconds: Option<f64>, is_current: bool, is_focusable: bool, send: &Send) -> Html {
     const FULL_BAR_PX: f64 = 40.0;
+    const MIN_BAR_PX: u32 = 3;
     let header = &item.header;
     let (phase, can_open, can_close) =
         (header.phase, item.has_children && !header.is_open, item.has_children && header.is_open);
@@ -93,7 +94,8 @@ fn view_item(item: &TreeItem, total_seconds: Option<f64>, is_current: bool, is_f
     let bar = header
         .seconds
         .zip(total_seconds)
-        .map(|(own, total)| (own / total * FULL_BAR_PX).clamp(2.0, FULL_BAR_PX) as u32);
+        .map(|(own, total)| (own / total * FULL_BAR_PX).min(FULL_BAR_PX) as u32)
+        .filter(|&width| width >= MIN_BAR_PX);
     let title = header.path.concat();
     html! {
         <div key={phase} role="treeitem" class="entry" ~style={format!("--depth:{}", header.depth)} tabindex={if is_focusable { "0" } else { "-1" }}
