@@ -66,6 +66,19 @@ export const compare = () => time(async () => {
   });
 });
 
+/** Opens all the files. `first` is when the table shows a cause. */
+export const triage = () => time(async () => {
+  const [element, start] = [document.querySelector('build-fold'), performance.now()];
+  const opened = element.open(files());
+  const shown = async () => {
+    while (!element.shadowRoot.querySelector('.table .headline, .cause')) await new Promise(requestAnimationFrame);
+  };
+  await Promise.race([shown(), opened]);
+  const first = performance.now() - start;
+  await opened;
+  return {first};
+});
+
 /** After a race, goes to the last line and waits until it is drawn. */
 export const reachEnd = () => time(async () => {
   const element = document.querySelector('build-fold');

@@ -1,7 +1,8 @@
-// `buildfold triage` beside grep, on a folder of 50 logs of 200 KB for each megabyte of the large size: by default 5,000.
+// `buildfold triage` and the page beside grep, on a folder of 50 logs of 200 KB for each megabyte of the large size: by default 5,000.
 import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import {measure, memory, onStage} from './browser.js';
 import {COMMAND, execute} from './command.js';
 import {grow} from './logs.js';
 import {medians, ratio, table} from './report.js';
@@ -31,9 +32,11 @@ export async function triage({seeds, sizes, runs, scratch}) {
     '`triage --json`': () => sort('--json', folder),
     '`triage --markdown`': () => sort('--markdown', folder),
     '`triage` of a `.tar.gz`': () => sort(archive),
+    'the page': () => onStage(fs.readdirSync(folder).map(name => path.join(folder, name)),
+      async page => ({...await measure(page, 'triage'), memory: await memory(page)})),
   });
   fs.rmSync(folder, {recursive: true});
   const [grep] = Object.values(results);
-  const rows = Object.entries(results).map(([name, {time, memory}]) => [name, time, ratio(time, grep.time), memory]);
-  table(`Triage of ${count.toLocaleString('en')} logs`, ['Command', 'time', '÷ grep', 'memory'], rows);
+  const rows = Object.entries(results).map(([name, {time, first, stall, memory}]) => [name, time, ratio(time, grep.time), first, stall, memory]);
+  table(`Triage of ${count.toLocaleString('en')} logs`, ['Sorted by', 'time', '÷ grep', 'first group', 'stall', 'memory'], rows);
 }
