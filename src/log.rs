@@ -128,6 +128,15 @@ impl Log {
             .unwrap_or_else(|| bytes.fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)))
     }
 
+    /// The end of a line that has begun and is not among the log's lines yet, as it shows so far.
+    pub fn unfinished_line(&self) -> Option<String> {
+        const SHOWN_BYTES: usize = 2000;
+        let bytes = self.splitter.unfinished();
+        let end = String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(SHOWN_BYTES)..]);
+        let painted = Self::of_lines(&[(1, end.into())], self.rules());
+        painted.store().lines(1..u32::MAX).last().map(|line| line.shown().to_owned()).filter(|text| !text.is_empty())
+    }
+
     /// Reads the next chunk. After an error, what was read before stays readable.
     pub fn push(&mut self, bytes: &[u8]) -> Result<(), Error> {
         if self.sample.len() < SAMPLE_BYTES {

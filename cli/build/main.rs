@@ -2,7 +2,7 @@
 //!
 //! wasm-bindgen runs as a library, so the wasm32 target is all that must be installed.
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -10,15 +10,17 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
+const MODULES: [(&str, &str); 4] =
+    [("page", "Page"), ("worker", "Worker"), ("unpacker", "Unpacker"), ("expander", "Expander")];
+/// What an exported page unpacks with the expander.
+const EXPANDED: [&str; 2] = ["buildfold-page.wasm", "buildfold-worker.wasm"];
 const STYLES: [&str; 6] = ["theme", "shell", "side", "log", "compare", "batch"];
 /// The weights of line recovery. They are in no module, as only a flattened log needs them.
 const WEIGHTS: &str = "buildfold-weights.bin";
-/// What the worker is told about them, as expressions that the page evaluates.
-const SERVED_WEIGHTS: &str = "{url: assets.weightsUrl}";
-const EMBEDDED_WEIGHTS: &str = "{packed: document.querySelector('script[data-holds=weights]')?.textContent}";
 
 fn main() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("the command lives in the workspace")?;
@@ -33,8 +35,7 @@ fn main() -> Result<()> {
     // With this set, the modules keep their functions' names for a profiler.
     println!("cargo::rerun-if-env-changed=BUILDFOLD_PROFILE");
     let modules = compile(root, &out)?;
-    let [page, worker, unpacker] =
-        [("page", "Page"), ("worker", "Worker"), ("unpacker", "Unpacker")].map(|names| bind(&modules, names, &out));
+    let [page, worker, unpacker, expander] = MODULES.map(|names| bind(&modules, names, &out));
     write_asset(&out, WEIGHTS, &fs::read(root.join("src/input/lines/recovery/weights.bin"))?)?;
     let read = |path: &str| {
         let source = fs::read_to_string(root.join("www").join(path));
@@ -43,33 +44,32 @@ fn main() -> Result<()> {
 
     let (page, worker) = (page?, worker? + &read("js/worker.js")?);
     let styles = STYLES.iter().map(|name| read(&format!("style/{name}.css"))).collect::<Result<String>>()?;
-    let element = |worker_source: &str, weights: &str| -> Result<String> {
+    let element = |worker_source: &str| -> Result<String> {
         let (worker_source, styles) = (serde_json::to_string(worker_source)?, serde_json::to_string(&styles)?);
-        let weights = format!("`const WEIGHTS = ${{JSON.stringify({weights})}};`");
         Ok(format!(
-            "{page}const WORKER_SOURCE = {weights} + {worker_source};\nconst STYLES = {styles};\n{}",
+            "{page}const WORKER_SOURCE = {worker_source};\nconst STYLES = {styles};\n{}",
             read("js/element.js")?
         ))
     };
     let served = read("js/served.js")?.replace("export const servedAssets", "const assets");
-    fs::write(out.join("buildfold.js"), served + &element(&(unpacker? + &worker), SERVED_WEIGHTS)?)?;
+    fs::write(out.join("buildfold.js"), served + &element(&(unpacker? + &worker))?)?;
     let embedded = read("js/embedded.js")?.replace("export const embeddedAssets", "const assets");
     // An exported page holds its log unpacked, and so has no unpacker.
-    fs::write(out.join("embedded.js"), embedded + &element(&worker, EMBEDDED_WEIGHTS)?)?;
+    fs::write(out.join("embedded.js"), expander? + &embedded + &element(&worker)?)?;
     Ok(())
 }
 
 /// Writes the viewer's files empty, as the command includes them by name.
 fn leave_out_viewer(out: &Path) -> Result<()> {
-    let modules = ["page", "worker", "unpacker"].map(|name| format!("buildfold-{name}.wasm"));
-    let assets = modules.into_iter().chain([WEIGHTS.into()]).flat_map(|name| [format!("{name}.gz"), name]);
+    let modules = MODULES.map(|(name, _)| format!("buildfold-{name}.wasm"));
+    let assets = modules.into_iter().chain([WEIGHTS.into()]).flat_map(|name| [format!("{name}.packed"), name]);
     for name in assets.chain(["buildfold.js".into(), "embedded.js".into()]) {
         fs::write(out.join(name), "")?;
     }
     Ok(())
 }
 
-/// Returns the folder with the three modules.
+/// Returns the folder with the modules.
 fn compile(root: &Path, out: &Path) -> Result<PathBuf> {
     // `OUT_DIR` is TARGET/PROFILE/build/PACKAGE/out. Every profile shares one build of the viewer.
     let target_dir = out.ancestors().nth(4).context("OUT_DIR is too shallow")?.join("viewer");
@@ -110,11 +110,21 @@ fn bind(modules: &Path, (name, title): (&str, &str), out: &Path) -> Result<Strin
     Ok(format!("function bind{title}(glue) {{\n{}return wasm_bindgen;\n}}\n", without_comments(output.js())))
 }
 
-/// Writes a file as it is for the site, and gzipped for exported pages.
+/// Writes a file as it is for the site, and packed for exported pages.
+///
+/// LZMA takes a quarter less room than gzip, which is all that every browser can unpack by itself.
 fn write_asset(out: &Path, name: &str, bytes: &[u8]) -> Result<()> {
-    let mut packed = GzEncoder::new(fs::File::create(out.join(format!("{name}.gz")))?, Compression::best());
-    packed.write_all(bytes)?;
-    packed.finish()?;
+    let file = fs::File::create(out.join(format!("{name}.packed")))?;
+    if EXPANDED.contains(&name) {
+        let options = LzmaOptions { dict_size: 4 << 20, pb: 0, ..LzmaOptions::with_preset(6) };
+        let mut packer = LzmaWriter::new_use_header(BufWriter::new(file), &options, Some(bytes.len() as u64))?;
+        packer.write_all(bytes)?;
+        packer.finish()?.flush()?;
+    } else {
+        let mut packer = GzEncoder::new(file, Compression::best());
+        packer.write_all(bytes)?;
+        packer.finish()?;
+    }
     Ok(fs::write(out.join(name), bytes)?)
 }
 

@@ -80,15 +80,20 @@ pub fn html(contents: &Contents, page: &Page) -> Result<String> {
         Shown::Log(log) => is_flattened(log) || baseline.is_some_and(is_flattened),
         Shown::Batch(_) => true,
     };
-    let held: [(&str, &[u8]); 5] = [
-        ("page", built!("buildfold-page.wasm.gz")),
-        ("worker", built!("buildfold-worker.wasm.gz")),
-        ("weights", if may_need_weights { built!("buildfold-weights.bin.gz") } else { &[] }),
+    let held: [(&str, &[u8]); 6] = [
+        ("expander", built!("buildfold-expander.wasm.packed")),
+        ("page", built!("buildfold-page.wasm.packed")),
+        ("worker", built!("buildfold-worker.wasm.packed")),
+        ("weights", if may_need_weights { built!("buildfold-weights.bin.packed") } else { &[] }),
         ("log", packed),
         ("baseline", baseline.map_or(&[], |baseline| &baseline.packed)),
     ];
     for (id, piece) in held.iter().flat_map(|(id, bytes)| bytes.chunks(PIECE_BYTES).map(move |piece| (id, piece))) {
-        writeln!(html, "<script type=\"application/gzip\" data-holds=\"{id}\">{}</script>", STANDARD.encode(piece))?;
+        writeln!(
+            html,
+            "<script type=\"application/octet-stream\" data-holds=\"{id}\">{}</script>",
+            STANDARD.encode(piece)
+        )?;
     }
     writeln!(html, "<script type=\"module\">\n{}</script>\n</html>", str::from_utf8(built!("embedded.js"))?)?;
     Ok(html)

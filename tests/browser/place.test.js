@@ -226,3 +226,16 @@ test('the cause links to its source, and offers the command that runs it again',
   await button(cause(page), 'Copy the command to run it again').click();
   await settlesOn(() => clipboard(page), 'pytest tests/test_config.py::test_load');
 });
+
+test('a stream shows its unfinished line, and is not followed after a jump', async () => {
+  let sending;
+  stage.server.routes.set('/live.log', (_, response) => (sending = response).write(`${FAILED}Downloading 10%\r\x1b[1mDownloading 20%`));
+  const page = await stage.visit(`${stage.server.site}?log=/live.log`);
+  await shows(page.locator('.unfinished'), /^\s*Downloading 20%$/);
+  await page.getByRole('treeitem', {name: /Set up build root/}).click();
+  await page.locator('.head.marked').waitFor();
+  sending.write(`\n${'more\n'.repeat(300)}last`);
+  await shows(page.locator('.unfinished'), /last/);
+  assert.ok(await isInSight(row(page, 1)));
+  sending.end();
+});

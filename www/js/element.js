@@ -50,7 +50,7 @@ const pageGlue = {
     /** @type {Worker | undefined} */
     let worker;
     let isStopped = false;
-    const started = loadModule('worker').then(module => {
+    const started = Promise.all([loadModule('worker'), assets.weights()]).then(([module, weights]) => {
       if (isStopped) return;
       worker = new Worker(url);
       worker.onmessage = ({data}) => data.fault ? onFault(data.fault) : onMessage(data.message, data.payload);
@@ -58,7 +58,7 @@ const pageGlue = {
         event.preventDefault();
         onFault(event.message ?? '');
       };
-      worker.postMessage({module, unpackerUrl: assets.unpackerUrl});
+      worker.postMessage({module, weights, unpackerUrl: assets.unpackerUrl});
     }).catch(error => isStopped || onFault(String(error)));
     return {
       send(message, bodies) {

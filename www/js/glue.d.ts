@@ -4,7 +4,8 @@ type Init = (options: {module_or_path: ArrayBuffer}) => Promise<unknown>;
 
 interface Assets {
   unpackerUrl?: string;
-  weightsUrl?: string;
+  /** The weights of line recovery, or their address. */
+  weights(): Promise<Blob | string | undefined>;
   site?: string;
   load(name: 'page' | 'worker'): Promise<ArrayBuffer>;
 }
@@ -48,6 +49,10 @@ interface Unpacker extends Init {
   Packed: new (blob: Blob) => unknown;
 }
 
+interface Expander extends Init {
+  expand(packed: Uint8Array): Uint8Array<ArrayBuffer> | undefined;
+}
+
 interface Helper {
   ask(message: Uint8Array, text: Uint8Array<ArrayBuffer>): Promise<unknown>;
   stop(): void;
@@ -61,12 +66,14 @@ interface WorkerGlue {
   processors(): number;
   startHelper(): Helper;
   loadUnpacker(): Promise<void>;
+  loadWeights(): Promise<Uint8Array>;
   packed(blob: Blob): unknown;
 }
 
 declare function bindPage(glue: PageGlue): PageBindings;
 declare function bindWorker(glue: WorkerGlue): WorkerBindings;
 declare function bindUnpacker(): Unpacker;
+declare function bindExpander(): Expander;
 declare const WORKER_SOURCE: string;
 declare const STYLES: string;
 declare const assets: Assets;

@@ -8,7 +8,7 @@ const MODULE_URLS = {
 /** @type {Assets} */
 export const servedAssets = {
   unpackerUrl: new URL('buildfold-unpacker.wasm', import.meta.url).href,
-  weightsUrl: new URL('buildfold-weights.bin', import.meta.url).href,
+  weights: async () => new URL('buildfold-weights.bin', import.meta.url).href,
   // A bundler renames the script, and leaves the site's page behind.
   site: /^(https?:[^?#]*\/)buildfold\.js([?#]|$)/.exec(import.meta.url)?.[1].concat('index.html'),
   async load(name) {

@@ -81,23 +81,30 @@ function portChunks(port) {
   };
 }
 
-/** @type {string | undefined} */
-let unpackerUrl;
+/** @type {{unpackerUrl?: string, weights?: Blob | string}} The page's first message, which starts a worker. */
+let start;
 /** @type {Unpacker | undefined} */
 let unpacker;
 
 async function loadUnpacker() {
   if (unpacker) return;
-  if (!unpackerUrl) throw new Error('an exported page reads plain text only; unpack the file first');
-  const response = await fetch(unpackerUrl).catch(() => undefined);
+  if (!start.unpackerUrl) throw new Error('an exported page reads plain text only; unpack the file first');
+  const response = await fetch(start.unpackerUrl).catch(() => undefined);
   if (!response?.ok) throw new Error('the module that unpacks files could not be loaded');
   const bindings = bindUnpacker();
   await bindings({module_or_path: await response.arrayBuffer()});
   unpacker = bindings;
 }
 
-/** @type {unknown} The page's first message, which starts a worker. */
-let start;
+/** @type {Uint8Array | undefined} */
+let weights;
+
+async function loadWeights() {
+  if (weights) return weights;
+  const file = typeof start.weights === 'string' ? await fetch(start.weights) : start.weights;
+  if (!file || (file instanceof Response && !file.ok)) throw new Error('the weights could not be loaded');
+  return weights = new Uint8Array(await file.arrayBuffer());
+}
 
 /** @returns {Helper} */
 function startHelper() {
@@ -144,6 +151,7 @@ const workerGlue = {
   processors: () => navigator.hardwareConcurrency,
   startHelper,
   loadUnpacker,
+  loadWeights,
   packed: blob => new (/** @type {Unpacker} */ (unpacker).Packed)(blob),
 };
 
@@ -157,6 +165,5 @@ self.onmessage = ({data}) => {
   if (started) return void started.then(bindings => bindings.receive(data.message, data.sources)).catch(die);
   const bindings = bindWorker(workerGlue);
   start = data;
-  unpackerUrl = data.unpackerUrl;
   started = bindings({module_or_path: data.module}).then(() => bindings);
 };

@@ -296,6 +296,8 @@ pub struct Document {
     pub formats: Vec<String>,
     /// Its name in its batch, if it came with others.
     pub file: Option<String>,
+    /// While it is followed, its last line if that has not ended.
+    pub unfinished_line: Option<String>,
     /// Whether it has been read to its end.
     pub is_complete: bool,
 }

@@ -2,10 +2,9 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
-use std::thread;
+use std::{io, thread};
 
 use buildfold_core::ci::run::Remark;
 

@@ -114,6 +114,11 @@ impl Splitter {
         if self.pending.len() > MAX_LINE_BYTES { Err(Error::LineTooLong) } else { Ok(()) }
     }
 
+    /// The last line so far, if no line feed has ended it.
+    pub fn unfinished(&self) -> &[u8] {
+        if matches!(self.mode, Mode::Feeds | Mode::Undecided(_)) { &self.pending } else { &[] }
+    }
+
     /// Hands on what is left, whether or not it ends in a line feed.
     pub fn finish(&mut self, sink: &mut dyn FnMut(Piece)) -> Result<(), Error> {
         self.decide(true, sink)?;

@@ -11,7 +11,7 @@ use wasm_bindgen::{JsCast, JsValue};
 
 use crate::formats::Formats;
 use crate::glue::{self, Pacer};
-use crate::input::TextReader;
+use crate::input::{TextReader, supply_weights};
 
 /// A longer log is not held whole to be handed over, but read where it is unpacked.
 const MAX_HANDED_BYTES: usize = 32 << 20;
@@ -50,7 +50,9 @@ impl Drop for Helper {
 /// What a helper does when it is asked.
 pub async fn for_another_worker(text: &JsValue, opening: &Opening, task: &Task) -> Option<Finding> {
     let (text, mut log) = (text.dyn_ref::<Uint8Array>()?.to_vec(), empty_log(opening));
-    log.push(&text).and_then(|()| log.finish()).ok()?;
+    log.push(&text).ok()?;
+    supply_weights(&mut log, true).await;
+    log.finish().ok()?;
     conclude(log, opening, task).ok()
 }
 
@@ -77,6 +79,7 @@ pub async fn examine(
     let mut log = empty_log(opening);
     fault = log.push(&start).err().map(|error| error.to_string()).or(fault);
     while fault.is_none() {
+        supply_weights(&mut log, false).await;
         pacer.pause_if_due().await;
         fault = match next_piece(&mut input, allowance).await {
             Ok(Some(piece)) => log.push(piece).err().map(|error| error.to_string()),
@@ -84,6 +87,7 @@ pub async fn examine(
             Err(reason) => Some(reason),
         };
     }
+    supply_weights(&mut log, true).await;
     match fault {
         Some(reason) => log.finish_early(&reason)?,
         None => log.finish().map_err(|error| error.to_string())?,

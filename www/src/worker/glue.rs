@@ -28,6 +28,10 @@ extern "C" {
     #[wasm_bindgen(js_name = startHelper, catch)]
     pub fn start_helper() -> Result<Helper, JsValue>;
 
+    /// Resolves to the file's bytes.
+    #[wasm_bindgen(js_name = loadWeights)]
+    fn load_weights() -> Promise;
+
     /// The unpacker must have been loaded.
     pub fn packed(blob: &Blob) -> Packed;
 }
@@ -85,6 +89,11 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     pub fn free(this: &Unpacked);
+}
+
+/// The weights of line recovery, unless they could not be loaded.
+pub async fn weights() -> Option<Vec<u8>> {
+    load_weights().await.ok().map(|bytes| bytes.unchecked_into::<Uint8Array>().to_vec())
 }
 
 /// Lets other tasks run, for at least this long.

@@ -1,12 +1,12 @@
 //! Reads a source as UTF-8, a piece at a time: directly if it is plain, else through the unpacker.
 
-use buildfold_core::Error;
 use buildfold_core::input::unpack::{Container, SNIFF_BYTES};
+use buildfold_core::{Error, Log};
 use buildfold_www::thrown_message;
 use js_sys::Uint8Array;
 use wasm_bindgen::{JsCast, JsValue};
 
-use crate::glue::{Chunks, Unpacked};
+use crate::glue::{self, Chunks, Unpacked};
 
 /// Copied into the module this much at a time, the bytes are still in the processor's cache when they are read.
 const PIECE_BYTES: u32 = 256 << 10;
@@ -91,6 +91,13 @@ impl Drop for TextReader {
             Feed::Plain(chunks) => chunks.cancel(),
             Feed::Unpacked(text) => text.free(),
         }
+    }
+}
+
+/// Fetches the weights of line recovery, if the log has just turned out to need them.
+pub async fn supply_weights(log: &mut Log, is_at_end: bool) {
+    if log.awaits_weights(is_at_end) {
+        log.take_weights(glue::weights().await.as_deref());
     }
 }
 

@@ -18,7 +18,7 @@ use wasm_bindgen_futures::spawn_local;
 use crate::files::Files;
 use crate::formats::Formats;
 use crate::glue::{self, Pacer};
-use crate::input::TextReader;
+use crate::input::{TextReader, supply_weights};
 use crate::open::{Open, summary};
 use crate::search;
 use crate::session::{Loading, Session, with_session};
@@ -110,6 +110,7 @@ impl Load {
             let (mut log, mut fed) = (self.empty_log(self.opening.options.for_other_logs()), Fed::Partly);
             while fed == Fed::Partly {
                 fed = self.feed(&mut input, &source, |piece| log.push(piece)).await?;
+                supply_weights(&mut log, fed != Fed::Partly).await;
             }
             finish(&mut log, &fed)?;
             add_notices(&mut log, &files, index);
@@ -140,6 +141,7 @@ impl Load {
         let is_small = source.size.is_some_and(|size| size < EARLY_ROWS_BYTES) && source.url.is_none();
         while fed == Fed::Partly && (log.line_count() == 0 || (is_small && log.size() < EARLY_ROWS_BYTES)) {
             fed = self.feed(&mut input, &source, |piece| log.push(piece)).await?;
+            supply_weights(&mut log, fed != Fed::Partly).await;
         }
         let mut document = self.document(&files, index);
         document.notices.extend(input.is_web_page().then_some(Notice::WebPage));
@@ -185,6 +187,12 @@ impl Load {
     async fn feed_rest(&mut self, input: &mut TextReader, source: &Source) -> Result<Fed, Refusal> {
         loop {
             let fed = self.feed(input, source, |piece| with_open(|open| open.build.log_mut().push(piece))).await?;
+            // A heading pasted above a flattened log is on screen before the rest is known.
+            if with_open(|open| open.build.log_mut().awaits_weights(fed != Fed::Partly)) {
+                let weights = glue::weights().await;
+                self.check()?;
+                with_open(|open| open.build.log_mut().take_weights(weights.as_deref()));
+            }
             if fed != Fed::Partly {
                 return Ok(fed);
             }

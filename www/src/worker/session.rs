@@ -191,11 +191,13 @@ impl Session {
     }
 
     pub fn tell_document(&mut self) {
+        let is_live = self.loading.as_ref().is_some_and(|loading| loading.is_live);
         let document = self.open.as_mut().map(|open| {
             let (build, document) = (&open.build, &mut open.document);
             document.summary = build.headline();
             document.cause_path = document.summary.cause.iter().flat_map(|cause| build.path_at(cause.line)).collect();
             document.tests_with_cause = tests_with_cause(build);
+            document.unfinished_line = is_live.then(|| build.log().unfinished_line()).flatten();
             let mut told = document.clone();
             told.notices.extend((open.build.log().line_breaks() == LineBreaks::Recovered).then_some(Notice::Recovered));
             told.notices.extend(open.build.log().has_invalid_bytes().then_some(Notice::InvalidBytes));

@@ -41,7 +41,7 @@ impl App {
                 if let Some(document) = &state.document { <CauseBar key={document.serial} {document} {send} /> }
                 <div class="body">
                     if let Some(document) = &state.document { <SidePanel batch={state.batch.clone()} {document} frame={&state.frame} {client} {send} /> }
-                    <Pane attachments={self.attachments} note={link.note.clone()} overview={state.overview.clone().filter(|_| link.filter == Filter::None)} frame={&state.frame} epoch={state.epoch} wrap={state.settings.wrap} filter={link.filter.clone()}
+                    <Pane unfinished_line={state.document.as_ref().and_then(|document| document.unfinished_line.clone())} attachments={self.attachments} note={link.note.clone()} overview={state.overview.clone().filter(|_| link.filter == Filter::None)} frame={&state.frame} epoch={state.epoch} wrap={state.settings.wrap} filter={link.filter.clone()}
                         name={name.filter(|_| table.is_none())} is_page={self.is_page()} {client} {send} />
                     if let (Some(contrast), Some(document)) = (&state.contrast, &state.document) {
                         <Comparison key={document.serial} {contrast} {document} is_shown={is_comparing} {client} {send} />

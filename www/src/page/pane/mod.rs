@@ -29,6 +29,7 @@ use crate::state::{self, Send};
 pub struct Props {
     pub frame: Shared<Frame>,
     pub overview: Option<Shared<Overview>>,
+    pub unfinished_line: Option<String>,
     pub epoch: u32,
     pub wrap: bool,
     pub filter: Filter,
@@ -208,6 +209,9 @@ impl Component for Pane {
                         { for self.drawn_rows().into_iter().map(|(index, row)| rows::view(row, note_at(index), !window.contains(&index), &props.send)) }
                     </div>
                     <div ~style={format!("height:{}px", spacers.below as u32)} />
+                    if let Some(text) = &props.unfinished_line {
+                        <div class="row line unfinished"><span class="gutter" /><span class="text">{ text }</span></div>
+                    }
                 </div>
                 { bars::strip(&self.drawn, &props.send) }
                 { bars::marked(frame, &props.send) }

@@ -33,7 +33,7 @@ impl Load {
 
 /// Keeps the rows up with a log that is loading. A stream of unknown length also gets its phases, and is followed.
 pub async fn keep_up(serial: u32, source: Source) {
-    let (mut wait, mut shown_lines) = (TICK_MILLIS, 0);
+    let (mut wait, mut shown_bytes) = (TICK_MILLIS, 0);
     loop {
         glue::sleep(wait).await;
         let started = glue::now();
@@ -42,7 +42,7 @@ pub async fn keep_up(serial: u32, source: Source) {
             let (Some(loading), Some(open), true) = (&mut session.loading, &mut session.open, is_current) else {
                 return false;
             };
-            if std::mem::replace(&mut shown_lines, open.build.log().line_count()) == shown_lines {
+            if std::mem::replace(&mut shown_bytes, open.build.log().size()) == shown_bytes {
                 return true;
             }
             loading.is_live = source.size.is_none();
