@@ -1,7 +1,7 @@
 //! Where the reader is: the current phase, links to the view, the way back, and what a copy holds.
 
-use buildfold_core::Build;
-use buildfold_core::report::link::Link;
+use buildfold_core::report::link::{Link, Screen};
+use buildfold_core::{Build, Options};
 use buildfold_core::view::{Action, Extent, Filter, Frame, Gutter, LineRow, Query, Row, Sight, Stop, View};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -151,6 +151,24 @@ fn a_group_of_problems_is_stepped_through_from_where_the_reader_is() {
     };
     let visited = [Action::Mark(4, 4), Action::NextInGroup(0), Action::PreviousInGroup(0)].map(&mut after);
     assert_eq!(visited, [4, 5, 3]);
+}
+
+#[test]
+fn pinned_link_keys_keep_their_meaning() {
+    let fragment = "file=b.log&q=a&hit=7.2&start&against=a.log&group=5d0c&title=Nightly&exit-code=2&encoding=big5&as-it-came&note=since+gcc";
+    let expected = Link {
+        query: Some(Query { text: "a".into(), ..Query::default() }),
+        hit: Some((7, 2)),
+        is_start: true,
+        against: Some("a.log".into()),
+        screen: Screen::Batch(Some("5d0c".into())),
+        options: Options { title: Some("Nightly".into()), exit_code: Some(2), encoding: Some("big5".into()), as_it_came: true },
+        note: Some("since gcc".into()),
+        ..Link::of_file(Some("b.log".into()))
+    };
+    assert_eq!(Link::parse(fragment), expected);
+    assert_eq!(expected.to_string(), fragment);
+    assert_eq!(Link::parse("logs").screen, Screen::Batch(None));
 }
 
 fn builds() -> impl Strategy<Value = Vec<u8>> {
