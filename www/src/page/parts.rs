@@ -2,7 +2,7 @@
 
 use buildfold_core::Outcome;
 use buildfold_core::report::share::Target;
-use buildfold_core::report::spelled_out;
+use buildfold_core::report::inert;
 use buildfold_core::report::wording::{counted, grouped};
 use buildfold_core::view::Header;
 use buildfold_www::protocol::Purpose;
@@ -32,7 +32,7 @@ pub fn button(label: impl Into<AttrValue>, class: &'static str, onclick: Callbac
 
 /// Whoever made the link wrote it, so it must not pass for the viewer's words or the log's.
 pub fn senders_note(note: &str) -> Html {
-    html! { <p class="senders-note" role="note"><strong>{ "The sender of this link wrote:" }</strong>{ " " }<q><bdi>{ spelled_out(note) }</bdi></q></p> }
+    html! { <p class="senders-note" role="note"><strong>{ "The sender of this link wrote:" }</strong>{ " " }<q><bdi>{ inert(note).into_owned() }</bdi></q></p> }
 }
 
 /// A link to another site, which learns nothing of this page.
