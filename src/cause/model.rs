@@ -90,7 +90,8 @@ impl Tree {
     /// The leaf that a candidate ends at.
     pub fn score(&self, row: &Row) -> i32 {
         let mut node = 0;
-        while let Some(&[feature, limit]) = self.splits.get(node) {
+        for _ in 0..DEPTH {
+            let [feature, limit] = self.splits[node];
             node = 2 * node + 1 + usize::from(row.features[usize::from(feature)].value > limit);
         }
         self.leaves[node - SPLITS].into()

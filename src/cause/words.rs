@@ -104,7 +104,7 @@ pub struct Words {
 impl Words {
     pub fn of(text: &str) -> Self {
         let text = text[..text.floor_char_boundary(MAX_READ_BYTES)].trim();
-        let mut words = Self::default();
+        let mut words = Self { terms: Vec::with_capacity(2 * MAX_WORDS), ..Self::default() };
         let mut previous = hash("^");
         for chunk in text.split_ascii_whitespace() {
             if words.count as usize == MAX_WORDS {

@@ -1,5 +1,11 @@
 //! Finds what a log builds.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use regex::bytes::Regex;
+
 use super::verdict::Judgement;
 use crate::evidence::{Evidence, Facts};
 use crate::store::Store;
@@ -45,7 +51,9 @@ pub fn find(evidence: &Evidence, judgement: &Judgement, store: &Store) -> Subjec
 fn from_work_folder(evidence: &Evidence, store: &Store, end: u32) -> Option<Facts> {
     let lines: Vec<_> = store.lines(end.saturating_sub(TAIL_LINES)..end + 1).rev().collect();
     evidence.rules.formats().filter_map(|format| format.work_folder).find_map(|pattern| {
-        let folder = text::regex(pattern);
+        thread_local!(static FOLDERS: RefCell<HashMap<&'static str, Rc<Regex>>> = RefCell::default());
+        let compile = || Rc::new(text::regex(pattern));
+        let folder = FOLDERS.with_borrow_mut(|folders| Rc::clone(folders.entry(pattern).or_insert_with(compile)));
         let found = lines
             .iter()
             .find_map(|line| folder.captures(&line.text().as_bytes()[..line.text().len().min(MAX_READ_BYTES)]))?;
