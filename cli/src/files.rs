@@ -145,7 +145,7 @@ pub fn pipe(path: &Path) -> io::Result<Stream> {
 }
 
 pub fn member_on_disk(path: PathBuf, size: u64, progress: Option<Progress>) -> Member {
-    Member::shared(DiskFile { path, size, progress })
+    Member::whole(DiskFile { path, size, progress })
 }
 
 fn file_name(path: &Path) -> String {

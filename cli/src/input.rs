@@ -63,7 +63,7 @@ pub fn open(input: &Input, formats: &Formats) -> Result<Opening> {
                 progress.0.finish_and_clear();
                 let mut batch = Batch::default();
                 // It may have come through a pipe, and is not opened again.
-                batch.add(&name, Handle::new(Member::shared(Vec::new())));
+                batch.add(&name, Handle::new(Member::whole(Vec::new())));
                 let index = batch.next_unread().context("the archive was just added")?;
                 files::record_archive(&mut batch, index, archive);
                 batch

@@ -31,7 +31,7 @@ function writeLogs(name, logs) {
 
 async function readsAsTheRebuild(page) {
   await shows(outcome(page), /4 of 24 failed/);
-  await shows(table(page), /2\s+.*'uint32_t' was not declared[^]*alpha, beta\s+blocks 1 more\s+1\s+.*rejects \[masked\][^]*20\s+succeeded/);
+  await shows(table(page), /2\s+.*'uint32_t' was not declared[^]*alpha \(blocks 1\), beta\s+blocks 1 more\s+1\s+.*rejects \[masked\][^]*20\s+succeeded/);
 }
 
 before(async () => {
@@ -77,7 +77,7 @@ test('the table is filtered, and searched across all logs with counts', async ()
   await settlesOn(async () => (await headlines(page)).length, 1);
   await page.getByLabel('Filter by cause or name').fill('');
   await page.getByRole('searchbox', {name: 'Search all 24 logs'}).fill('uint32_t');
-  await shows(table(page), /Found in 2 logs\n[^]*alpha 3, beta 3/);
+  await shows(table(page), /Found in 2 logs\n[^]*alpha.* 3, beta 3/);
   await shows(page.locator('.tally'), /6 hits/);
   await page.reload();
   await button(table(page), 'beta').and(page.locator(':has(+ .hit)')).click();
@@ -127,7 +127,7 @@ test('the empty page offers a comparison and a rebuild', async () => {
   const [one, other] = [await stage.visitSite(), await stage.visitSite()];
   await button(one, 'Try a comparison').click();
   await shows(one.getByRole('main', {name: 'Comparison'}), /gcc/);
-  const promised = await button(other, 'Try a whole rebuild').locator('code').textContent();
+  const promised = await other.locator('.sample code').last().textContent();
   await button(other, 'Try a whole rebuild').click();
   await settlesOn(async () => (await other.locator('.subject :is(.badge, .facts)').allTextContents()).join(' · ').includes(promised), true);
 });

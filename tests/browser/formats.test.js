@@ -15,7 +15,7 @@ beforeEach(() => stage.server.routes.set('/own.toml', FORMAT).set('/own.log', LO
 
 async function hasEffect(page) {
   await shows(outcome(page), /Failed/);
-  await shows(cause(page), /no type named Money[^]*generate · line 6/);
+  await shows(cause(page), /no type named Money[^]*generate\s+line 6/);
   await shows(page.locator('.advice'), /or javascript:alert\(1\) <b>now<\/b>/);
   assert.deepEqual(await page.locator('p.advice a').evaluateAll(links => links.map(link => link.href)), ['https://wiki.example.org/E41']);
 }

@@ -135,7 +135,7 @@ test('each picked file and each member of an archive is listed, with the reason 
   await shows(notes(page), /Could not read empty\.log: the file is empty/);
   await shows(outcome(page), /Unknown/);
   await drop(page, path.join(ROOT, 'tests/packed/methods.zip'));
-  await shows(page.getByRole('tabpanel'), /bzip2\.log[^]*zstd\.log[^]*encrypted\.log\s+The file is encrypted/);
+  await shows(page.getByRole('main', {name: 'Logs by cause'}), /bzip2[^]*zstd[^]*not read\s+encrypted\.log\s+The file is encrypted/);
 });
 
 test('an export has its notices, and no secret in its log, baseline or download', async () => {

@@ -153,7 +153,7 @@ fn a_compressed_tar_archive_is_read_from_any_place_on_any_thread() {
     let files: Vec<_> = texts.iter().map(|text| ("a.log", text.as_bytes())).collect();
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     packer.write_all(&tarred(&files)).unwrap();
-    let Ok(Opened::Archive(archive)) = open(&Member::shared(packer.finish().unwrap())) else { panic!("no archive") };
+    let Ok(Opened::Archive(archive)) = open(&Member::whole(packer.finish().unwrap())) else { panic!("no archive") };
     assert_eq!(archive.members.len(), texts.len());
     std::thread::scope(|scope| {
         for ((_, member), text) in archive.members.iter().zip(&texts).rev() {

@@ -1,8 +1,8 @@
 //! Where the reader is: the current phase, links to the view, the way back, and what a copy holds.
 
 use buildfold_core::report::link::{Link, Screen};
-use buildfold_core::{Build, Options};
 use buildfold_core::view::{Action, Extent, Filter, Frame, Gutter, LineRow, Query, Row, Sight, Stop, View};
+use buildfold_core::{Build, Options};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -162,7 +162,12 @@ fn pinned_link_keys_keep_their_meaning() {
         is_start: true,
         against: Some("a.log".into()),
         screen: Screen::Batch(Some("5d0c".into())),
-        options: Options { title: Some("Nightly".into()), exit_code: Some(2), encoding: Some("big5".into()), as_it_came: true },
+        options: Options {
+            title: Some("Nightly".into()),
+            exit_code: Some(2),
+            encoding: Some("big5".into()),
+            as_it_came: true,
+        },
         note: Some("since gcc".into()),
         ..Link::of_file(Some("b.log".into()))
     };

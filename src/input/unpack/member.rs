@@ -4,7 +4,6 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 use flate2::CrcReader;
-use send_wrapper::SendWrapper;
 use serde::{Deserialize, Serialize};
 
 use super::held::{Held, Usage};
@@ -55,13 +54,8 @@ pub struct Nesting {
 }
 
 impl Member {
-    /// A file on its own, such as a Blob, that is opened only on this thread.
-    pub fn whole(storage: impl Storage + 'static) -> Self {
-        Self::shared(SendWrapper::new(storage))
-    }
-
     /// A file on its own. It and its members may be opened on any thread.
-    pub fn shared(storage: impl Storage + Send + Sync + 'static) -> Self {
+    pub fn whole(storage: impl Storage + Send + Sync + 'static) -> Self {
         Self::of(&(Arc::new(storage) as Shared), Nesting::default())
     }
 

@@ -3,8 +3,6 @@
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
-use send_wrapper::SendWrapper;
-
 use crate::error::Error;
 
 const BUFFER_BYTES: usize = 256 << 10;
@@ -31,16 +29,6 @@ impl Storage for Vec<u8> {
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         (&self[offset.min(self.size()) as usize..]).read(buffer)
-    }
-}
-
-impl<S: Storage> Storage for SendWrapper<S> {
-    fn size(&self) -> u64 {
-        (**self).size()
-    }
-
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
-        (**self).read_at(offset, buffer)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Small pieces that several parts of the page draw.
 
 use buildfold_core::Outcome;
-use buildfold_core::report::share::Target;
 use buildfold_core::report::inert;
+use buildfold_core::report::share::Target;
 use buildfold_core::report::wording::{counted, grouped};
 use buildfold_core::view::Header;
 use buildfold_www::protocol::Purpose;

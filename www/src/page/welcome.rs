@@ -23,9 +23,9 @@ const SAMPLES: [(Sample, &str, &str, &str); 3] = [
 pub fn view(send: &Send) -> Html {
     let sample = |(sample, label, about, glimpse): (Sample, &'static str, &'static str, &'static str)| {
         html! {
-            <button type="button" class="sample" aria-label={label} onclick={on(send, move || Message::Try(sample))}>
-                <code>{ glimpse }</code><span>{ about }</span><span class="command">{ label }{ " ›" }</span>
-            </button>
+            <div class="sample">
+                <code>{ glimpse }</code><span>{ about }</span>{ button(label, "link", on(send, move || Message::Try(sample))) }
+            </div>
         }
     };
     html! {

@@ -2,9 +2,10 @@
 
 mod decoder;
 
-use std::cell::Cell;
 use std::io::{self, Read};
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use buildfold_core::input::unpack::{Member, Opened, Storage};
 use buildfold_core::{Error, Options};
@@ -22,20 +23,20 @@ fn main() {}
 pub struct Packed {
     member: Member,
     /// Where in the Blob the last read ended.
-    position: Rc<Cell<u64>>,
+    position: Arc<AtomicU64>,
 }
 
 #[wasm_bindgen]
 impl Packed {
     #[wasm_bindgen(constructor)]
     pub fn new(blob: Blob) -> Self {
-        let position = Rc::default();
-        Self { member: Member::whole(BlobStorage { blob, position: Rc::clone(&position) }), position }
+        let position = Arc::default();
+        Self { member: Member::whole(BlobStorage { blob, position: Arc::clone(&position) }), position }
     }
 
     pub fn open(&self, options: &[u8]) -> Result<Unpacked, JsError> {
         let opened = protocol::decode::<Options>(options).unpacker(decoder::decode).open(&self.member)?;
-        Ok(Unpacked { opened, position: Rc::clone(&self.position), piece: Vec::new(), fault: None })
+        Ok(Unpacked { opened, position: Arc::clone(&self.position), piece: Vec::new(), fault: None })
     }
 }
 
@@ -43,7 +44,7 @@ impl Packed {
 #[wasm_bindgen]
 pub struct Unpacked {
     opened: Opened,
-    position: Rc<Cell<u64>>,
+    position: Arc<AtomicU64>,
     piece: Vec<u8>,
     /// Reported once the text before it has been handed on.
     fault: Option<io::Error>,
@@ -64,7 +65,7 @@ impl Unpacked {
         archive
             .members
             .iter()
-            .map(|(_, member)| Packed { member: member.clone(), position: Rc::clone(&self.position) })
+            .map(|(_, member)| Packed { member: member.clone(), position: Arc::clone(&self.position) })
             .collect()
     }
 
@@ -83,7 +84,7 @@ impl Unpacked {
 
     /// How far into the file reading has got.
     pub fn position(&self) -> f64 {
-        self.position.get() as f64
+        self.position.load(Relaxed) as f64
     }
 
     /// Whether the text is taken out of a web page.
@@ -95,7 +96,7 @@ impl Unpacked {
 
 struct BlobStorage {
     blob: Blob,
-    position: Rc<Cell<u64>>,
+    position: Arc<AtomicU64>,
 }
 
 impl Storage for BlobStorage {
@@ -109,7 +110,7 @@ impl Storage for BlobStorage {
         let bytes = Uint8Array::new(&bytes.map_err(|_| io::Error::other(Error::Unreadable))?.into());
         let length = bytes.length() as usize;
         bytes.copy_to(&mut buffer[..length]);
-        self.position.set(offset + length as u64);
+        self.position.store(offset + length as u64, Relaxed);
         Ok(length)
     }
 }

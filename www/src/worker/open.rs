@@ -6,7 +6,7 @@ use buildfold_core::compare::{Compared, Comparison, PhasePair};
 use buildfold_core::report::link::{Link, Screen};
 use buildfold_core::secrets::Masker;
 use buildfold_core::view::{Bookmark, Gutter, Query, TestList, View};
-use buildfold_core::{Build, Options};
+use buildfold_core::{Build, LineBreaks, Options};
 use buildfold_www::protocol::{self, Arrival, Contrast, Document, Notice, Opening, Place, Step};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
@@ -158,17 +158,17 @@ impl Open {
     }
 
     pub fn place(&self, arrival: Arrival) -> Place {
-        let (document, link) = (&self.document, self.link());
+        let (document, log, mut link) = (&self.document, self.build.log(), self.link());
+        // A later release may number recovered lines differently, and an address may be kept as a bookmark.
+        if link.lines.is_some() && log.line_breaks() == LineBreaks::Recovered {
+            link.anchor_in(log);
+        }
         let baseline = self.baseline.as_ref().filter(|baseline| !Rc::ptr_eq(&baseline.open.files, &self.files));
         Place {
             log: document.source.parameter.clone(),
             baseline: baseline.and_then(|baseline| baseline.open.document.source.parameter.clone()),
             link,
-            step: Step {
-                origin: document.origin,
-                serial: document.serial,
-                fingerprint: self.build.log().fingerprint(),
-            },
+            step: Step { origin: document.origin, serial: document.serial, fingerprint: log.fingerprint() },
             arrival,
         }
     }
