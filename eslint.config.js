@@ -10,7 +10,7 @@ export default [
       globals: {
         ...globals.browser,
         // The build supplies these; see glue.d.ts.
-        ...Object.fromEntries(['assets', 'bindPage', 'bindWorker', 'bindUnpacker', 'STYLES', 'WORKER_SOURCE'].map(name => [name, 'readonly'])),
+        ...Object.fromEntries(['assets', 'bindPage', 'bindWorker', 'bindUnpacker', 'bindExpander', 'STYLES', 'WORKER_SOURCE'].map(name => [name, 'readonly'])),
       },
     },
   },
