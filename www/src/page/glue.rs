@@ -2,7 +2,7 @@
 
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
-use web_sys::{DataTransfer, Document, Node, Window};
+use web_sys::{DataTransfer, Document, FocusOptions, HtmlElement, Node, Window};
 
 #[wasm_bindgen(js_namespace = glue)]
 extern "C" {
@@ -50,4 +50,15 @@ pub fn document() -> Document {
 /// The page around this one, if this is a frame.
 pub fn parent() -> Option<Window> {
     window().parent().ok()?.filter(|parent| *parent != window())
+}
+
+/// Whether nothing has the focus, so that taking it disturbs no one. A frame would take it from its host.
+pub fn is_focus_free() -> bool {
+    parent().is_none() && document().active_element().is_none_or(|active| active.tag_name() == "BODY")
+}
+
+pub fn focus_in_place(element: &HtmlElement) {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    element.focus_with_options(&options).ok();
 }

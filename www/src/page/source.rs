@@ -1,5 +1,7 @@
 //! Turns whatever a reader or a script hands over into something that the worker can read.
 
+use std::time::Duration;
+
 use buildfold_www::protocol::Source;
 use buildfold_www::text_blob;
 use js_sys::Array;
@@ -10,6 +12,9 @@ use web_sys::{
 };
 
 use crate::glue;
+
+/// To tell a file's size, a browser stops the page and asks the disk.
+const FILES_BETWEEN_PAUSES: usize = 150;
 
 /// Why a source cannot be read.
 #[derive(Clone, PartialEq)]
@@ -56,7 +61,14 @@ pub async fn resolve(source: &JsValue, signal: &AbortSignal) -> Result<Sources, 
         if files.length() == 0 {
             return Err(Failure { message: "there are no files in it".into(), download: None });
         }
-        return files.iter().map(|file| local(&file)).collect();
+        let mut sources = Vec::new();
+        for file in files {
+            sources.push(local(&file)?);
+            if sources.len() % FILES_BETWEEN_PAUSES == 0 {
+                yew::platform::time::sleep(Duration::ZERO).await;
+            }
+        }
+        return Ok(sources);
     }
     let response = match source.dyn_ref::<Url>() {
         Some(url) => fetch(url, signal).await?,

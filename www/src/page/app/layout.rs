@@ -47,7 +47,7 @@ impl App {
                         <Comparison key={document.serial} {contrast} {document} is_shown={is_comparing} {client} {send} />
                     }
                     if (state.document.is_none() && table.is_none()) || self.is_rehearsing { { welcome::view(send) } }
-                    if let Some(batch) = &state.batch { <Table key={batch.name.clone()} {batch} place={&state.place} is_shown={table.is_some()} {send} /> }
+                    if let Some(batch) = &state.batch { <Table key={batch.name.clone()} {batch} place={&state.place} is_shown={table.is_some()} is_page={self.is_page()} {send} /> }
                 </div>
                 { dialogs::view(state, send) }
                 <div class="toast" role="status">{ state.toast.clone().filter(|_| state.dialog.is_none()).unwrap_or_default() }</div>

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use buildfold_core::report::link::Screen;
 use buildfold_core::report::wording::{counted, sentence};
 use buildfold_www::protocol::{Batch, Place};
-use web_sys::{Element, FocusOptions, HtmlElement, HtmlInputElement};
+use web_sys::{Element, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::rows::Rows;
+use crate::glue::{self, focus_in_place};
 use crate::shared::Shared;
 use crate::state::Send;
 
@@ -17,6 +18,7 @@ pub struct Props {
     pub batch: Shared<Batch>,
     pub place: Shared<Place>,
     pub is_shown: bool,
+    pub is_page: bool,
     pub send: Send,
 }
 
@@ -66,7 +68,7 @@ impl Component for Table {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let (Props { batch, place, is_shown, send }, scope) = (context.props(), context.link());
+        let (Props { batch, place, is_shown, send, .. }, scope) = (context.props(), context.link());
         if !is_shown && self.element.get().is_none() {
             return Html::default();
         }
@@ -113,12 +115,12 @@ impl Component for Table {
         if let Some(linked) = table.query_selector(".linked-group").ok().flatten() {
             bring_into_sight(&table, &linked);
         }
-        if props.is_shown
-            && let Some(clicked) = self.clicked.take().filter(|clicked| clicked.is_connected())
-        {
-            let options = FocusOptions::new();
-            options.set_prevent_scroll(true);
-            clicked.focus_with_options(&options).ok();
+        if !props.is_shown {
+            return;
+        }
+        let clicked = self.clicked.take().filter(|clicked| clicked.is_connected());
+        if let Some(target) = clicked.or(Some(table).filter(|_| props.is_page && glue::is_focus_free())) {
+            focus_in_place(&target);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod bars;
 mod copying;
+mod focus;
 mod overview;
 mod rows;
 mod scroller;
@@ -12,12 +13,14 @@ use std::time::Duration;
 use buildfold_core::report::overview::Overview;
 use buildfold_core::view::{Action, Extent, Filter, Frame, Jump, Row};
 use buildfold_www::geometry::Spacers;
+pub use focus::focus;
+use focus::tab_to_rows_in_sight;
 use gloo_events::{EventListener, EventListenerOptions};
 use scroller::{Anchor, Scroller};
 pub use selection::{chosen, clear_selection};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
-use web_sys::{Element, FocusOptions, HtmlElement, ResizeObserver};
+use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
 use crate::client::Client;
@@ -245,11 +248,7 @@ impl Component for Pane {
             (None, None) => return,
         }
         let top = scroller.top();
-        if props.is_page
-            && props.name.is_some()
-            && glue::parent().is_none()
-            && glue::document().active_element().is_none_or(|active| active.tag_name() == "BODY")
-        {
+        if props.is_page && props.name.is_some() && glue::is_focus_free() {
             scroller.element.focus().ok();
         }
         if top_before != Some(top) {
@@ -328,28 +327,4 @@ impl Pane {
         send.emit(state::Message::Act(Action::Mark(from.unwrap_or(line), line)));
         Some(())
     }
-}
-
-/// Moves the focus from `inside`, anywhere in the viewer, to the log.
-pub fn focus(inside: &Element) {
-    let scroller = inside.closest(".app").ok().flatten().and_then(|app| app.query_selector(".scroller").ok()?);
-    scroller.map(|scroller| scroller.unchecked_into::<HtmlElement>().focus());
-}
-
-/// The browser would go to the first button that is drawn, which may lie far above.
-fn tab_to_rows_in_sight(event: &KeyboardEvent) -> Option<()> {
-    let scroller = event.target_dyn_into::<Element>().filter(|target| target.matches(".scroller") == Ok(true))?;
-    let pane = scroller.get_bounding_client_rect();
-    let buttons = scroller.get_elements_by_tag_name("button");
-    let buttons: Vec<HtmlElement> =
-        (0..buttons.length()).filter_map(|index| buttons.item(index)?.dyn_into().ok()).collect();
-    let in_sight =
-        buttons.iter().find(|button| (pane.top()..pane.bottom()).contains(&button.get_bounding_client_rect().top()));
-    if in_sight.is_some() {
-        event.prevent_default();
-    }
-    // From the last button, the browser goes on to what follows the pane.
-    let options = FocusOptions::new();
-    options.set_prevent_scroll(true);
-    in_sight.or(buttons.last())?.focus_with_options(&options).ok()
 }
