@@ -1,6 +1,6 @@
 //! Finds the command that runs a cause's task again.
 
-use crate::evidence::{ROOT, Shape};
+use crate::evidence::Shape;
 use crate::formats::reruns::{RERUNS, Rerun, Side};
 use crate::outline::Findings;
 use crate::rules::{Layer, MAX_MATCH_BYTES};
@@ -14,13 +14,13 @@ pub fn of_task(findings: &Findings, line: u32) -> Option<String> {
         let is_job_step = node.format.is_some_and(|format| format.layer == Layer::Service && !format.name.is_empty());
         node.shape == Shape::Task || (is_job_step && !matches!(node.shape, Shape::Activity(_)))
     };
-    let own = phases.lineage(phases.at(line)).find(is_apart).unwrap_or(ROOT);
+    let task_at = |line: u32| phases.lineage(phases.at(line)).find(is_apart);
     let path = phases.path(phases.at(line));
     let is_shown = |rerun: &&Rerun| evidence.formats.iter().any(|format| format.name == rerun.format);
     RERUNS.iter().filter(is_shown).find_map(|rerun| {
         let command = |near: Line| {
             let text = &near.message()[..near.message().floor_char_boundary(MAX_MATCH_BYTES)];
-            rerun.command_for(text, &path).filter(|_| phases.contains(own, phases.at(near.number())))
+            rerun.command_for(text, &path).filter(|_| task_at(near.number()) == task_at(line))
         };
         match rerun.side {
             Side::Above(reach) => store.lines(line.saturating_sub(reach)..line + 1).rev().find_map(command),

@@ -113,6 +113,14 @@ fn a_rerun_command_is_safe_to_paste() {
 }
 
 #[test]
+fn a_failure_outside_all_tasks_is_not_run_again_as_one_that_happened_to_be_running() {
+    let log = "NOTE: Executing Tasks\nNOTE: recipe frob-1.2-r0: task do_fetch: Started\n\
+        ERROR: No new tasks can be executed since the disk space monitor action is \"STOPTASKS\"!\n\
+        NOTE: recipe frob-1.2-r0: task do_fetch: Succeeded\n";
+    assert_eq!(cause(log).rerun, None);
+}
+
+#[test]
 fn a_failure_of_the_machine_is_told_from_one_of_the_code() {
     use MachineFault::{Disk, Memory, Network, Runner};
     for (log, fault) in [
