@@ -74,6 +74,8 @@ test('the bar, the fold key and the filter take the phase that is being read', a
   await page.getByRole('treeitem', {name: /Install dependencies/}).click();
   await shows(bar(page), /Install dependencies/);
   await log(page).press('+');
+  await header(page, 'rpmbuild/prep').and(page.locator('[aria-expanded=true]')).waitFor();
+  await atRest(page);
   await log(page).press('End');
   await shows(bar(page), /build \(make\)/);
   await page.getByLabel('Filter', {exact: true}).selectOption('This phase only');

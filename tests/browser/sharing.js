@@ -104,8 +104,8 @@ export function setStage() {
 }
 
 /** Repeats a check until it holds, and fails as its last try did if it never does. */
-export async function eventually(check) {
-  for (const deadline = Date.now() + PATIENCE_MS; ; await pause(POLL_MS)) {
+export async function eventually(check, patience = PATIENCE_MS) {
+  for (const deadline = Date.now() + patience; ; await pause(POLL_MS)) {
     try {
       return await check();
     } catch (error) {

@@ -5,7 +5,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
 import {ROOT, serve} from './harness.js';
-import {eventually} from './sharing.js';
+import {PATIENCE_MS, eventually as soon} from './sharing.js';
+
+// WebKit takes some seconds to start, and at first interprets the modules.
+const eventually = check => soon(check, 5 * PATIENCE_MS);
 
 /** Starts WebKit, and returns what sends it a command. */
 async function launch(context) {
