@@ -135,7 +135,7 @@ impl Open {
                 ..Link::default()
             };
         }
-        let sibling = self.baseline.as_ref().filter(|baseline| Rc::ptr_eq(&baseline.open.files, &self.files));
+        let sibling = self.baseline.as_ref().filter(|_| self.baseline_from_elsewhere().is_none());
         let link = Link {
             file: self.document.file.clone(),
             screen: self.screen.clone(),
@@ -152,9 +152,13 @@ impl Open {
 
     /// The files of the baseline, if it is one job of another run.
     pub fn other_run(&self) -> Option<Rc<Files>> {
-        let baseline = &self.baseline.as_ref()?.open;
-        (baseline.document.file.is_some() && !Rc::ptr_eq(&baseline.files, &self.files))
-            .then(|| Rc::clone(&baseline.files))
+        let baseline = self.baseline_from_elsewhere()?;
+        baseline.document.file.is_some().then(|| Rc::clone(&baseline.files))
+    }
+
+    /// The baseline, unless it is another log of the same batch.
+    pub fn baseline_from_elsewhere(&self) -> Option<&Self> {
+        Some(&self.baseline.as_ref()?.open).filter(|baseline| !Rc::ptr_eq(&baseline.files, &self.files))
     }
 
     pub fn place(&self, arrival: Arrival) -> Place {
@@ -163,10 +167,9 @@ impl Open {
         if link.lines.is_some() && log.line_breaks() == LineBreaks::Recovered {
             link.anchor_in(log);
         }
-        let baseline = self.baseline.as_ref().filter(|baseline| !Rc::ptr_eq(&baseline.open.files, &self.files));
         Place {
             log: document.source.parameter.clone(),
-            baseline: baseline.and_then(|baseline| baseline.open.document.source.parameter.clone()),
+            baseline: self.baseline_from_elsewhere().and_then(|baseline| baseline.document.source.parameter.clone()),
             link,
             step: Step { origin: document.origin, serial: document.serial, fingerprint: log.fingerprint() },
             arrival,

@@ -41,13 +41,12 @@ pub fn batch_text(open: &Open, text: BatchText) -> Result<String, String> {
 }
 
 fn whereabouts(open: &Open, addresses: &Addresses) -> Whereabouts {
-    let baseline = open.baseline.as_ref().filter(|baseline| !Rc::ptr_eq(&baseline.open.files, &open.files));
     Whereabouts {
         viewer: addresses.viewer.clone(),
         holder: addresses.holder.clone(),
         host: addresses.host.clone(),
         log: open.document.source.url.clone(),
-        baseline: baseline.and_then(|baseline| baseline.open.document.source.url.clone()),
+        baseline: open.baseline_from_elsewhere().and_then(|baseline| baseline.document.source.url.clone()),
         name: open.document.source.name.clone(),
         file: open.document.file.clone(),
         formats: open.formats.own.clone(),

@@ -63,8 +63,8 @@ impl<'a> Rows<'a> {
                 if groups.len() > listed { { row("", "", self.more("groups", counted((groups.len() - listed) as u64, "more cause"))) } }
                 { self.tests() }
                 { for others }
-                { self.omitted("not read", "warning", &triage.unread) }
-                { self.omitted("set aside", "dim", &triage.set_aside) }
+                { self.omitted("not read", "warning", &triage.unread, true) }
+                { self.omitted("set aside", "dim", &triage.set_aside, false) }
             </ul>
         </>}
     }
@@ -155,10 +155,10 @@ impl<'a> Rows<'a> {
         (!jobs.is_empty()).then(|| row(&grouped(jobs.len() as u64), class, body))
     }
 
-    fn omitted(&self, what: &'static str, class: &'static str, files: &[Omitted]) -> Html {
+    fn omitted(&self, what: &'static str, class: &'static str, files: &[Omitted], is_urgent: bool) -> Html {
         let files: Vec<_> = files.iter().filter(|file| self.hits.is_none() && self.is_named(&file.name)).collect();
         let limit = self.limit(what, NAMES_AT_FIRST);
-        let is_unfolded = self.extensions.contains_key(what) || (class == "warning" && files.len() <= limit);
+        let is_unfolded = self.extensions.contains_key(what) || (is_urgent && files.len() <= limit);
         let file = |file: &&Omitted| {
             let name = button(file.name.clone(), "link", visiting(self.send, Link::of_file(Some(file.name.clone()))));
             html! { <p>{ name }{ " " }<span class="dim">{ sentence(&file.reason) }</span></p> }
