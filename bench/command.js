@@ -1,12 +1,14 @@
 // The command beside grep.
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
+import fs from 'node:fs';
 import path from 'node:path';
 import {ROOT} from '../tests/browser/harness.js';
 import {grow} from './logs.js';
 import {medians, ratio, table} from './report.js';
 
 export const COMMAND = process.env.BUILDFOLD ?? path.join(ROOT, 'target/release/buildfold');
+const GNU_TIME = '/usr/bin/time';
 
 /**
  * Times a program that writes to a pipe: writing to /dev/null, grep would stop at its first match.
@@ -21,8 +23,14 @@ export async function execute(program, ...words) {
   const [status, signal] = await once(child, 'close');
   const foundNothing = program === 'grep' && status === 1;
   if (status !== 0 && !foundNothing) throw new Error(`it ended with ${status ?? signal}: ${complaint}`);
-  return {time: performance.now() - start};
+  const [, kibibytes] = complaint.match(/^peak (\d+)$/m) ?? [];
+  return {time: performance.now() - start, ...kibibytes && {memory: Number(kibibytes) * 1024 / 1e6}};
 }
+
+/** @type {(...words: string[]) => ReturnType<typeof execute>} Times the command. Only GNU time tells its peak memory. */
+export const weigh = (...words) => process.platform === 'linux' && fs.existsSync(GNU_TIME)
+  ? execute(GNU_TIME, '--format=peak %M', COMMAND, ...words)
+  : execute(COMMAND, ...words);
 
 /** @param {import('./run.js').Setup} setup */
 export async function command({seeds, sizes, runs, grown, scratch}) {

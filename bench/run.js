@@ -13,6 +13,7 @@ import {attempt} from './report.js';
 import {scale} from './scale.js';
 import {sizes} from './sizes.js';
 import {triage} from './triage.js';
+import {wide} from './wide.js';
 import {wrapping} from './wrapping.js';
 
 /**
@@ -24,11 +25,11 @@ import {wrapping} from './wrapping.js';
  * @property {(name: string) => string} scratch A path in a folder that is removed at the end.
  */
 
-const PARTS = {race, forms, command, wrapping, triage, frames, scale, sizes};
+const PARTS = {race, forms, command, wide, wrapping, triage, frames, scale, sizes};
 const {values, positionals} = parseArgs({allowPositionals: true, options: {
   megabytes: {type: 'string', default: '100'},
   runs: {type: 'string', default: '3'},
-  only: {type: 'string', default: 'race,forms,command,wrapping,triage,frames,sizes'},
+  only: {type: 'string', default: 'race,forms,command,wide,wrapping,triage,frames,sizes'},
 }});
 const [megabytes, runs, parts] = [Number(values.megabytes), Number(values.runs), values.only.split(',')];
 if (!(megabytes > 0 && runs >= 1 && parts.every(part => Object.hasOwn(PARTS, part)))) {

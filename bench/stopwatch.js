@@ -35,6 +35,14 @@ async function time(work) {
 
 export const open = () => time(async () => void await viewer.open(files()[0]));
 
+/** @param {string} address */
+export const openAddress = address => time(() => new Promise((done, fail) => {
+  const element = document.querySelector('build-fold');
+  element.addEventListener('loaded', () => done(undefined));
+  element.addEventListener('error', ({detail}) => fail(new Error(detail.message)));
+  element.setAttribute('src', address);
+}));
+
 /** @param {string} needle */
 export const race = needle => time(async () => {
   const start = performance.now();

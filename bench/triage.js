@@ -3,29 +3,23 @@ import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import {measure, memory, onStage} from './browser.js';
-import {COMMAND, execute} from './command.js';
+import {execute, weigh} from './command.js';
 import {grow} from './logs.js';
 import {medians, ratio, table} from './report.js';
 
 const LOG_MEGABYTES = 0.2;
 const LOGS_PER_MEGABYTE = 50;
-const GNU_TIME = '/usr/bin/time';
 
 /** @param {import('./run.js').Setup} setup */
 export async function triage({seeds, sizes, runs, scratch}) {
-  const [folder, archive, usage] = ['rebuild', 'rebuild.tar.gz', 'usage'].map(scratch);
+  const [folder, archive] = ['rebuild', 'rebuild.tar.gz'].map(scratch);
   const count = Math.ceil(sizes.at(-1) * LOGS_PER_MEGABYTE);
   const logs = seeds.map((seed, at) => grow(scratch(`seed-${at}.log`), seed.text, LOG_MEGABYTES));
   fs.mkdirSync(folder);
   for (let at = 0; at < count; at++) fs.copyFileSync(logs[at % logs.length], path.join(folder, `package-${at}.log`));
   execFileSync('tar', ['-czf', archive, '-C', folder, '.']);
 
-  // Only GNU time tells a program's peak memory.
-  const sort = async (...words) => {
-    if (process.platform !== 'linux' || !fs.existsSync(GNU_TIME)) return execute(COMMAND, 'triage', ...words);
-    const {time} = await execute(GNU_TIME, '--format=%M', `--output=${usage}`, COMMAND, 'triage', ...words);
-    return {time, memory: Number(fs.readFileSync(usage, 'utf8')) * 1024 / 1e6};
-  };
+  const sort = (...words) => weigh('triage', ...words);
   const results = await medians(runs, {
     '`grep -rc error`': () => execute('grep', '-rc', 'error', folder),
     '`triage`': () => sort(folder),
