@@ -1,5 +1,7 @@
 //! Small operations on text that every stage needs.
 
+use std::borrow::Cow;
+
 use regex::bytes::{Regex, RegexBuilder};
 
 /// `1843` as `1,843`.
@@ -11,9 +13,14 @@ pub fn grouped(number: impl Into<u64>) -> String {
 
 /// `text`, cut to `limit` characters with an ellipsis as the last.
 pub fn cut(text: &str, limit: usize) -> String {
+    shortened(text, limit).into_owned()
+}
+
+/// As [`cut`], without a copy of a text that fits.
+pub(crate) fn shortened(text: &str, limit: usize) -> Cow<'_, str> {
     let mut ends = text.char_indices().skip(limit.saturating_sub(1));
-    match (ends.next(), ends.next()) {
-        (Some((end, _)), Some(_)) => format!("{}…", &text[..end]),
+    match (text.len() > limit).then(|| (ends.next(), ends.next())) {
+        Some((Some((end, _)), Some(_))) => format!("{}…", &text[..end]).into(),
         _ => text.into(),
     }
 }

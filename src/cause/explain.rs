@@ -45,7 +45,7 @@ impl Describer<'_> {
             first_line: first,
             last_line: last,
             kind,
-            phase: (phase != ROOT).then(|| phases.all[phase].id.clone()),
+            phase: (phase != ROOT).then(|| phases.id(phase)),
             text: cut(text.trim(), MAX_TEXT_CHARS),
             headline,
             file,

@@ -174,7 +174,7 @@ impl Findings<'_> {
         let is_named = |index: &usize| {
             let (phase, node) = (&self.phases.all[*index], &self.evidence.tree.nodes[*index]);
             let is_unit = matches!(node.shape, Shape::Task | Shape::Level(0)) && !phase.ranges.is_empty();
-            let rest = is_unit.then(|| target.strip_prefix(&spelled(&phase.title))).flatten();
+            let rest = is_unit.then(|| target.strip_prefix(&spelled(&phase.title()))).flatten();
             phase.first_line() < before
                 && rest.is_some_and(|rest| {
                     rest.is_empty() || (rest.starts_with('-') && rest[1..].starts_with(char::is_numeric))

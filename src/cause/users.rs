@@ -11,7 +11,7 @@ pub fn annotate(cause: &mut Cause, log: &Log) {
     cause.advice = lines.find_map(|line| {
         let line = log.store().line(line);
         let (found, fields) = log.match_users_rule(line.message())?;
-        Some(fields.expand(found.rule.advice.as_ref()?))
+        Some(fields.expand(found.rule.advice.as_ref()?).into())
     });
     let line = log.store().line(cause.line);
     let Some((_, fields)) = log.match_users_rule(line.message()) else { return };

@@ -65,12 +65,13 @@ pub struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     pub fn new(good: &'a Outline, bad: &Outline) -> Self {
-        let statuses: HashMap<_, _> = bad.phases.all.iter().map(|phase| (&phase.id, phase.status)).collect();
+        let statuses: HashMap<_, _> =
+            (0..).zip(&bad.phases.all).map(|(index, phase)| (bad.phases.id(index), phase.status)).collect();
         let mut is_passed = vec![bad.outcome == Outcome::Succeeded; good.phases.all.len()];
         let mut last_line = 0;
         let mut has_stopped = false;
         for (index, phase) in good.phases.all.iter().enumerate().skip(1) {
-            let status = statuses.get(&phase.id).copied();
+            let status = statuses.get(&good.phases.id(index)).copied();
             is_passed[index] |= is_passed[phase.parent] || status == Some(Outcome::Succeeded);
             has_stopped |= status.is_some_and(|status| status != Outcome::Succeeded) && phase.children.is_empty();
             last_line = if is_passed[index] && !has_stopped { phase.last_line() } else { last_line };
@@ -91,12 +92,12 @@ pub fn pair_up(good: Side, bad: Side, reach: &Reach) -> Vec<PhasePair> {
     let mut before = standings(good, bad.1, |line| reach.includes(line));
     let mut after = standings(bad, good.1, |_| true);
     let by_id = |outline: &'_ Outline| -> HashMap<String, usize> {
-        outline.phases.all.iter().enumerate().map(|(index, phase)| (phase.id.clone(), index)).collect()
+        (0..outline.phases.all.len()).map(|index| (outline.phases.id(index), index)).collect()
     };
     let (good_ids, bad_ids) = (by_id(&good.0.outline), by_id(&bad.0.outline));
     let (mut extras, mut previous) = (HashMap::<usize, Vec<usize>>::default(), ROOT);
     for index in in_order(&bad.0.outline) {
-        match good_ids.get(&bad.0.outline.phases.all[index].id) {
+        match good_ids.get(&bad.0.outline.phases.id(index)) {
             Some(&shared) => previous = shared,
             None => extras.entry(previous).or_default().push(index),
         }
@@ -105,21 +106,16 @@ pub fn pair_up(good: Side, bad: Side, reach: &Reach) -> Vec<PhasePair> {
     for index in [ROOT].into_iter().chain(in_order(&good.0.outline)) {
         let phase = &good.0.outline.phases.all[index];
         if index != ROOT {
-            let after = bad_ids.get(&phase.id).and_then(|&index| after[index].take());
+            let id = good.0.outline.phases.id(index);
+            let after = bad_ids.get(&id).and_then(|&index| after[index].take());
             let not_reached = after.is_none() && !reach.includes(phase.first_line());
-            pairs.push(PhasePair {
-                id: phase.id.clone(),
-                title: phase.title.clone(),
-                before: before[index].take(),
-                after,
-                not_reached,
-            });
+            pairs.push(PhasePair { id, title: phase.title().into(), before: before[index].take(), after, not_reached });
         }
         for index in extras.remove(&index).unwrap_or_default() {
             let phase = &bad.0.outline.phases.all[index];
             pairs.push(PhasePair {
-                id: phase.id.clone(),
-                title: phase.title.clone(),
+                id: bad.0.outline.phases.id(index),
+                title: phase.title().into(),
                 before: None,
                 after: after[index].take(),
                 not_reached: false,

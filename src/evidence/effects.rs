@@ -1,6 +1,9 @@
 //! Carries out the rules that open or end a phase, state a fact or give a verdict.
 
+use std::borrow::Cow;
 use std::ops::Range;
+
+use smallvec::SmallVec;
 
 use super::tree::Opening;
 use super::{Claim, Evidence, Facts, Failure, ROOT};
@@ -10,7 +13,7 @@ use crate::rules::{CompiledRule, Fields, MAX_MATCH_BYTES, Match, Matcher, Parts,
 pub struct Unconfirmed {
     number: u32,
     rule: RuleId,
-    titles: Vec<String>,
+    titles: Vec<Cow<'static, str>>,
     message: Vec<u8>,
     echo: String,
 }
@@ -18,10 +21,10 @@ pub struct Unconfirmed {
 impl Evidence {
     /// Carries out the rule that a line matched, or waits for the next line if the rule has an `echo`.
     #[inline(never)]
-    pub(super) fn take_effects(&mut self, matcher: &Matcher, found: Match, message: &[u8], number: u32) {
+    pub(super) fn take_effects(&mut self, matcher: &mut Matcher, found: Match, message: &[u8], number: u32) {
         let fields = matcher.fields(found, message);
         let Some(echo) = fields.get("echo") else { return self.apply(found.rule, &fields, number..number + 1) };
-        let titles = titles(found.rule, &fields);
+        let titles = titles(found.rule, &fields).into_iter().map(|title| title.into_owned().into()).collect();
         self.unconfirmed =
             Some(Unconfirmed { number, rule: found.rule.id, titles, message: message.into(), echo: echo.into() });
     }
@@ -69,7 +72,7 @@ impl Evidence {
     }
 
     /// Moves to the phase that the rule names, and starts or ends a quotation.
-    fn enter(&mut self, rule: &CompiledRule, titles: &[String], number: u32) {
+    fn enter(&mut self, rule: &CompiledRule, titles: &[Cow<str>], number: u32) {
         let format = rule.format;
         self.quoting = rule.starts_quote.then_some(format);
         let from = number - u32::from(rule.needs_border);
@@ -150,7 +153,7 @@ impl Evidence {
     }
 }
 
-fn titles(rule: &CompiledRule, fields: &Fields) -> Vec<String> {
+fn titles<'a>(rule: &'a CompiledRule, fields: &'a Fields) -> SmallVec<[Cow<'a, str>; 4]> {
     rule.titles.iter().map(|title| fields.expand(title)).collect()
 }
 

@@ -12,6 +12,7 @@ use diagnostics::Diagnostics;
 use effects::Unconfirmed;
 use reports::Reports;
 pub use reports::{Claim, Facts, Failure, Report};
+use smallvec::SmallVec;
 pub use tree::{Node, ROOT, Shape, Tree};
 
 use crate::formats::runners::cues;
@@ -261,17 +262,17 @@ impl Evidence {
             if task == tagger.open_task.as_deref() || (task.is_none() && message.trim_ascii().is_empty()) {
                 continue;
             }
-            let path: Vec<String> = task.iter().map(|task| String::from_utf8_lossy(task).into()).collect();
-            if self.tree.switch_task(tagger.format, &path, line.number) && !tagger.is_title {
+            let name = task.map(String::from_utf8_lossy);
+            if self.tree.switch_task(tagger.format, name.as_slice(), line.number) && !tagger.is_title {
                 self.tree.entitle(&line.text[tagger.end..]);
             }
-            tagger.open_task = task.map(Into::into);
+            tagger.open_task = task.map(SmallVec::from_slice);
             self.diagnostics.interrupt();
         }
     }
 
     #[inline]
-    fn take_message(&mut self, matcher: &Matcher, number: u32, message: &[u8], found: Option<Match>) -> Role {
+    fn take_message(&mut self, matcher: &mut Matcher, number: u32, message: &[u8], found: Option<Match>) -> Role {
         let Some(found) = found else {
             return if self.quoting.is_some() {
                 Role::Quoted

@@ -1,9 +1,13 @@
 //! The phases of a log as they open, and the phase that each line falls in.
 
+use std::borrow::Cow;
+use std::rc::Rc;
+
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use crate::rules::{Activity, FormatRef};
-use crate::text::cut;
+use crate::text::shortened;
 
 /// Deeper phases become siblings.
 const MAX_DEPTH: u8 = 32;
@@ -27,11 +31,13 @@ pub struct Tree {
     current: usize,
     /// By parent, then by name.
     tasks: HashMap<FormatRef, HashMap<(usize, String), usize>>,
+    /// The last key that was looked up, kept for its memory.
+    task_key: (usize, String),
 }
 
 pub struct Node {
     pub parent: usize,
-    pub title: String,
+    pub title: Rc<str>,
     pub format: Option<FormatRef>,
     pub shape: Shape,
     pub is_aside: bool,
@@ -74,8 +80,15 @@ pub enum Opening {
 
 impl Default for Tree {
     fn default() -> Self {
-        let root = Node::new(ROOT, String::new(), None, Shape::Pair, 0);
-        Self { nodes: vec![root], segments: vec![(1, ROOT)], title_bytes: 0, current: ROOT, tasks: HashMap::default() }
+        let root = Node::new(ROOT, "", None, Shape::Pair, 0);
+        Self {
+            nodes: vec![root],
+            segments: vec![(1, ROOT)],
+            title_bytes: 0,
+            current: ROOT,
+            tasks: HashMap::default(),
+            task_key: Default::default(),
+        }
     }
 }
 
@@ -84,7 +97,7 @@ impl Tree {
     pub fn along(path: &[String], first_line: u32) -> Self {
         let mut tree = Self::default();
         for (depth, title) in (1..=MAX_DEPTH).zip(path) {
-            tree.nodes.push(Node::new(tree.nodes.len() - 1, cut(title, MAX_TITLE_CHARS), None, Shape::Pair, depth));
+            tree.nodes.push(Node::new(tree.nodes.len() - 1, title, None, Shape::Pair, depth));
         }
         tree.move_to(tree.nodes.len() - 1, first_line, None);
         tree
@@ -108,6 +121,14 @@ impl Tree {
         std::iter::successors(Some(node), |&node| Some(self.nodes[node].parent)).take_while(|&node| node != ROOT)
     }
 
+    /// The innermost phase that both are, or lie in.
+    pub fn around(&self, mut one: usize, mut other: usize) -> usize {
+        while one != other {
+            (one, other) = (self.nodes[one.max(other)].parent, one.min(other));
+        }
+        one
+    }
+
     /// The open phases of `format`, innermost first.
     pub fn open_phases(&self, format: FormatRef) -> impl Iterator<Item = usize> {
         self.phases_of(format, self.current)
@@ -120,7 +141,7 @@ impl Tree {
     }
 
     /// Opens `path` from line `from` on.
-    pub fn open(&mut self, format: FormatRef, path: &[String], opening: Opening, from: u32) {
+    pub fn open(&mut self, format: FormatRef, path: &[Cow<str>], opening: Opening, from: u32) {
         let may_continue = opening == Opening::UnlessOpen;
         let mut levels = self.levels(format);
         let mut parent = match levels.first() {
@@ -138,7 +159,7 @@ impl Tree {
                 }
             };
             match open {
-                Some(node) if title == "*" || (!is_new && self.nodes[node].title == *title) => parent = node,
+                Some(node) if title == "*" || (!is_new && *self.nodes[node].title == **title) => parent = node,
                 _ if title == "*" => {}
                 _ => {
                     parent = self.add(parent, title, format, shape);
@@ -160,7 +181,7 @@ impl Tree {
             None => self.open_phases(format).next().unwrap_or_else(|| self.host(format)),
         };
         // A task's own log repeats the name that its scheduler gave it.
-        if self.nodes[parent].shape == Shape::Task && self.nodes[parent].title == title {
+        if self.nodes[parent].shape == Shape::Task && *self.nodes[parent].title == *title {
             return;
         }
         let node = self.add(parent, title, format, Shape::Pair);
@@ -169,8 +190,8 @@ impl Tree {
 
     /// The open phase that began as `title`, or the innermost if that is empty.
     pub fn find_pair(&self, format: FormatRef, title: &str) -> Option<usize> {
-        let title = cut(title, MAX_TITLE_CHARS);
-        let is_it = |node: &Node| node.shape == Shape::Pair && (title.is_empty() || node.title == title);
+        let title = shortened(title, MAX_TITLE_CHARS);
+        let is_it = |node: &Node| node.shape == Shape::Pair && (title.is_empty() || *node.title == *title);
         self.open_phases(format).find(|&node| is_it(&self.nodes[node]))
     }
 
@@ -188,24 +209,28 @@ impl Tree {
     }
 
     /// Switches to the task at `path`, or out of the format's tasks. Returns whether the task is new.
-    pub fn switch_task(&mut self, format: FormatRef, path: &[String], from: u32) -> bool {
-        let tasks: Vec<_> = self.open_phases(format).filter(|&node| self.nodes[node].shape == Shape::Task).collect();
-        if let Some(&innermost) = tasks.first() {
-            self.nodes[innermost].resume = self.current;
-        }
-        let mut node = match tasks.last() {
-            Some(&outermost) => self.nodes[outermost].parent,
+    pub fn switch_task(&mut self, format: FormatRef, path: &[Cow<str>], from: u32) -> bool {
+        let ends = {
+            let mut tasks = self.open_phases(format).filter(|&node| self.nodes[node].shape == Shape::Task);
+            tasks.next().map(|innermost| (innermost, tasks.last().unwrap_or(innermost)))
+        };
+        let mut node = match ends {
+            Some((innermost, outermost)) => {
+                self.nodes[innermost].resume = self.current;
+                self.nodes[outermost].parent
+            }
             None if path.is_empty() => return false,
             None => self.open_phases(format).next().unwrap_or_else(|| self.host(format)),
         };
         let known = self.nodes.len();
         for name in path {
-            let key = (node, name.clone());
-            node = match self.tasks.get(&format).and_then(|tasks| tasks.get(&key)) {
+            self.task_key.0 = node;
+            str::clone_into(name, &mut self.task_key.1);
+            node = match self.tasks.get(&format).and_then(|tasks| tasks.get(&self.task_key)) {
                 Some(&task) => task,
                 None => {
                     let task = self.add(node, name, format, Shape::Task);
-                    self.tasks.entry(format).or_default().insert(key, task);
+                    self.tasks.entry(format).or_default().insert(self.task_key.clone(), task);
                     task
                 }
             };
@@ -230,7 +255,8 @@ impl Tree {
         let line = String::from_utf8_lossy(line);
         if self.current != ROOT {
             self.title_bytes += line.len().min(MAX_TITLE_CHARS);
-            self.current_mut().title = cut(line.strip_prefix("$ ").unwrap_or(&line).trim(), MAX_TITLE_CHARS);
+            self.current_mut().title =
+                shortened(line.strip_prefix("$ ").unwrap_or(&line).trim(), MAX_TITLE_CHARS).into();
         }
     }
 
@@ -272,9 +298,9 @@ impl Tree {
     }
 
     /// The open phases of `format` that a marker of its own can end, outermost first.
-    fn levels(&self, format: FormatRef) -> Vec<usize> {
+    fn levels(&self, format: FormatRef) -> SmallVec<[usize; 4]> {
         let is_level = |node: &usize| matches!(self.nodes[*node].shape, Shape::Level(_));
-        let mut levels: Vec<_> = self.open_phases(format).take_while(is_level).collect();
+        let mut levels: SmallVec<_> = self.open_phases(format).take_while(is_level).collect();
         levels.reverse();
         levels
     }
@@ -296,8 +322,7 @@ impl Tree {
             return parent;
         }
         let parent = if self.nodes[parent].depth == MAX_DEPTH { self.nodes[parent].parent } else { parent };
-        let mut node =
-            Node::new(parent, cut(title, MAX_TITLE_CHARS), Some(format), shape, self.nodes[parent].depth + 1);
+        let mut node = Node::new(parent, title, Some(format), shape, self.nodes[parent].depth + 1);
         node.is_aside = self.nodes[parent].is_aside && self.nodes[parent].format == Some(format);
         node.resume = self.nodes.len();
         self.title_bytes += node.title.len();
@@ -307,10 +332,11 @@ impl Tree {
 
     fn move_to(&mut self, target: usize, from: u32, moved_by: Option<FormatRef>) {
         if moved_by.is_some() {
-            let kept: Vec<_> = self.lineage(target).collect();
-            let left: Vec<_> = self.lineage(self.current).take_while(|node| !kept.contains(node)).collect();
-            for node in left {
-                self.nodes[node].is_over |= self.nodes[node].format == moved_by;
+            let (mut left, kept) = (self.current, self.around(self.current, target));
+            while left != kept {
+                let node = &mut self.nodes[left];
+                node.is_over |= node.format == moved_by;
+                left = node.parent;
             }
         }
         self.current = target;
@@ -322,10 +348,10 @@ impl Tree {
 }
 
 impl Node {
-    fn new(parent: usize, title: String, format: Option<FormatRef>, shape: Shape, depth: u8) -> Self {
+    fn new(parent: usize, title: &str, format: Option<FormatRef>, shape: Shape, depth: u8) -> Self {
         Self {
             parent,
-            title,
+            title: shortened(title, MAX_TITLE_CHARS).into(),
             format,
             shape,
             is_aside: false,

@@ -1,41 +1,83 @@
 //! Names each phase by a path that is the same in the next build of the same package.
 
+use std::fmt::Write;
+use std::ops::Range;
+
 use foldhash::HashMap;
 
-use crate::evidence::{Node, ROOT, Shape};
+use crate::evidence::{Node, Shape};
 use crate::rules::{Activity, RuleSet};
 use crate::secrets::Masker;
-use crate::text::cut;
+use crate::text::shortened;
 
 /// How much of a title is shown, and goes into an id.
 pub const MAX_TITLE_CHARS: usize = 120;
 const MAX_SLUG_BYTES: usize = 48;
 
-/// The id of each phase, and what the ids would be with their secrets if a title has any.
-/// `children` is by phase, and a parent comes before its children.
-pub fn of(nodes: &[Node], children: &[&[usize]], rules: &RuleSet) -> (Vec<String>, Option<Vec<String>>) {
-    let mut masker = Masker::new(rules);
-    let masked = join(nodes, children, |title| slug(&masker.mask(title)));
-    (masked, (masker.take_count() > 0).then(|| join(nodes, children, slug)))
+/// The last part of each phase's id.
+pub struct Ids {
+    pub masked: Names,
+    /// If a title has a secret in it. Stored links may name a phase so.
+    pub unmasked: Option<Names>,
 }
 
-fn join(nodes: &[Node], children: &[&[usize]], mut slug: impl FnMut(&str) -> String) -> Vec<String> {
-    let mut ids = vec![String::new(); nodes.len()];
-    // A log with many phases has few titles.
-    let mut slugs = HashMap::<&str, String>::default();
-    for (parent, children) in children.iter().enumerate() {
-        let mut repeats = HashMap::default();
-        for &child in *children {
-            let mut name = slugs.entry(title(&nodes[child])).or_insert_with_key(|title| slug(title)).clone();
-            while let Some(count) = repeats.get_mut(&name) {
-                *count += 1;
-                name = format!("{name}-{count}");
-            }
-            ids[child] = if parent == ROOT { name.clone() } else { format!("{}/{name}", ids[parent]) };
-            repeats.insert(name, 1);
-        }
+/// A name for each phase, which none of its siblings has.
+pub struct Names {
+    text: String,
+    spans: Vec<Range<usize>>,
+}
+
+type Children<'a> = &'a dyn Fn(usize) -> &'a [usize];
+
+impl Ids {
+    pub fn new(nodes: &[Node], children: Children, rules: &RuleSet) -> Self {
+        let mut masker = Masker::new(rules);
+        let masked = Names::new(nodes, children, &mut |title, slugs| add_slug(&masker.mask(title), slugs));
+        Self { masked, unmasked: (masker.take_count() > 0).then(|| Names::new(nodes, children, &mut add_slug)) }
     }
-    ids
+}
+
+impl Names {
+    pub fn get(&self, phase: usize) -> &str {
+        &self.text[self.spans[phase].clone()]
+    }
+
+    fn new(nodes: &[Node], children: Children, add_slug: &mut dyn FnMut(&str, &mut String)) -> Self {
+        let slugs = Self::slugs(nodes, add_slug);
+        let mut names = Self { text: String::new(), spans: vec![0..0; nodes.len()] };
+        for siblings in (0..nodes.len()).map(children).filter(|siblings| !siblings.is_empty()) {
+            // A numbered name may be another's slug, so it counts as a repeat of that.
+            let mut counts: HashMap<_, u32> = siblings.iter().map(|&phase| (slugs.get(phase), 0)).collect();
+            for &phase in siblings {
+                let start = names.text.len();
+                names.text += slugs.get(phase);
+                while let Some(count) = counts.get_mut(&names.text[start..]) {
+                    *count += 1;
+                    if *count == 1 {
+                        break;
+                    }
+                    write!(names.text, "-{count}").ok();
+                }
+                names.spans[phase] = start..names.text.len();
+            }
+        }
+        names
+    }
+
+    fn slugs(nodes: &[Node], add_slug: &mut dyn FnMut(&str, &mut String)) -> Self {
+        /// Most logs with many phases have few titles. In the others, remembering them all would only cost.
+        const MAX_REMEMBERED: usize = 10_000;
+        let (mut text, mut known) = (String::new(), HashMap::<_, Range<usize>>::default());
+        let span = |node| {
+            known.get(title(node)).cloned().unwrap_or_else(|| {
+                let start = text.len();
+                add_slug(title(node), &mut text);
+                known.extend((known.len() < MAX_REMEMBERED).then_some((title(node), start..text.len())));
+                start..text.len()
+            })
+        };
+        Self { spans: nodes.iter().map(span).collect(), text }
+    }
 }
 
 /// What of a phase's title its id is made from.
@@ -49,19 +91,21 @@ fn title(node: &Node) -> &str {
 
 /// Leaves out versions and hashes, which the next build changes.
 #[inline(never)]
-fn slug(title: &str) -> String {
-    let mut slug = String::new();
-    for word in cut(title, MAX_TITLE_CHARS).split([' ', '/', '@']).map(without_version) {
-        for part in word.split(|character: char| !character.is_alphanumeric() && !"_.".contains(character)) {
+fn add_slug(title: &str, slugs: &mut String) {
+    let start = slugs.len();
+    for word in shortened(title, MAX_TITLE_CHARS).split([' ', '/', '@']).map(without_version) {
+        for part in word.split(|character: char| !character.is_alphanumeric() && !matches!(character, '_' | '.')) {
             let part = part.trim_matches('.');
             let is_hash = part.len() >= 7 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
-            if !part.is_empty() && !is_hash && slug.len() + part.len() < MAX_SLUG_BYTES {
-                slug.extend((!slug.is_empty()).then_some('-'));
-                slug.extend(part.chars().flat_map(char::to_lowercase));
+            if !part.is_empty() && !is_hash && slugs.len() - start + part.len() < MAX_SLUG_BYTES {
+                slugs.extend((slugs.len() > start).then_some('-'));
+                slugs.extend(part.chars().flat_map(char::to_lowercase));
             }
         }
     }
-    if slug.is_empty() { "step".into() } else { slug }
+    if slugs.len() == start {
+        slugs.push_str("step");
+    }
 }
 
 /// `frob-1.2-r0` as `frob`, and `1.2` as nothing.

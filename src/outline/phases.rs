@@ -1,29 +1,32 @@
 //! Gives each phase its lines and its id.
 
+use std::borrow::Cow;
 use std::ops::Range;
+use std::rc::Rc;
 
-use super::ids::{self, MAX_TITLE_CHARS};
+use smallvec::SmallVec;
+
+use super::ids::{Ids, MAX_TITLE_CHARS};
 use super::outcome::Outcome;
 use crate::evidence::{Node, ROOT, Shape, Tree};
 use crate::rules::RuleSet;
-use crate::text::cut;
+use crate::text::shortened;
+
+/// Most phases have one.
+type Ranges = SmallVec<[Range<u32>; 1]>;
 
 /// A phase, at the same index as in the analysis. One that ended up without lines has no parent that lists it.
-#[derive(Default)]
 pub struct Phase {
     pub parent: usize,
     /// In the order of their first lines.
     pub children: Vec<usize>,
-    pub id: String,
-    pub title: String,
-    /// The title before it was cut, if it was.
-    uncut_title: Option<String>,
+    uncut_title: Rc<str>,
     /// The title that its id was made from, if it has had a better one since.
-    former_title: Option<String>,
+    former_title: Option<Rc<str>>,
     /// All its lines, its children's too.
-    pub ranges: Vec<Range<u32>>,
+    pub ranges: Ranges,
     /// The lines that are in none of its children.
-    pub own: Vec<Range<u32>>,
+    pub own: Ranges,
     pub status: Outcome,
     /// When it began, from the start of the log.
     pub start_millis: Option<i64>,
@@ -37,8 +40,7 @@ pub struct Phases {
     pub all: Vec<Phase>,
     /// From each line on, up to the next entry, the lines are that phase's own.
     pub segments: Vec<(u32, usize)>,
-    /// By phase, if a title has a secret in it. Stored links may name a phase so.
-    unmasked_ids: Vec<String>,
+    ids: Ids,
 }
 
 /// What a phase holds directly.
@@ -49,27 +51,36 @@ pub enum Content {
 
 impl Phase {
     fn without_lines(node: &Node) -> Self {
-        let mut phase = Self { parent: node.parent, ..Self::default() };
-        phase.set_title(if node.title.is_empty() { "step" } else { &node.title });
-        phase
+        Self {
+            parent: node.parent,
+            children: Vec::new(),
+            uncut_title: if node.title.is_empty() { "step".into() } else { Rc::clone(&node.title) },
+            former_title: None,
+            ranges: Ranges::new(),
+            own: Ranges::new(),
+            status: Outcome::default(),
+            start_millis: None,
+            millis: None,
+            errors: 0,
+            warnings: 0,
+        }
     }
 
     pub(super) fn retitle(&mut self, title: &str) {
-        self.former_title = Some(self.title_in_id().into());
-        self.set_title(title);
+        let former = std::mem::replace(&mut self.uncut_title, title.into());
+        self.former_title.get_or_insert(former);
     }
 
-    fn set_title(&mut self, title: &str) {
-        self.title = cut(title, MAX_TITLE_CHARS);
-        self.uncut_title = self.title.ends_with('…').then(|| title.into());
+    pub fn title(&self) -> Cow<'_, str> {
+        shortened(&self.uncut_title, MAX_TITLE_CHARS)
     }
 
     pub fn uncut_title(&self) -> &str {
-        self.uncut_title.as_ref().unwrap_or(&self.title)
+        &self.uncut_title
     }
 
     pub fn title_in_id(&self) -> &str {
-        self.former_title.as_deref().unwrap_or(self.uncut_title())
+        self.former_title.as_ref().unwrap_or(&self.uncut_title)
     }
 
     /// When it ran, in milliseconds from the start of the log.
@@ -95,21 +106,38 @@ impl Phases {
         let mut all: Vec<_> = tree.nodes.iter().map(Phase::without_lines).collect();
         let segments: Vec<_> = tree.segments.iter().copied().filter(|&(line, _)| line <= line_count.max(1)).collect();
         let ends = segments.iter().skip(1).map(|&(line, _)| line).chain([line_count + 1]);
-        for (&(start, node), end) in segments.iter().zip(ends) {
+        // By phase, the line at which it was last entered.
+        let mut entered = vec![1; all.len()];
+        let nexts = segments.iter().skip(1).map(|&(_, node)| node).chain([ROOT]);
+        let mut kept = ROOT;
+        for ((&(start, node), end), next) in segments.iter().zip(ends).zip(nexts) {
             append(&mut all[node].own, start..end);
-            for phase in tree.lineage(node).chain([ROOT]) {
-                if all[phase].ranges.is_empty() && phase != ROOT {
+            for phase in tree.lineage(node).take_while(|&phase| phase != kept) {
+                if all[phase].ranges.is_empty() {
                     all[tree.nodes[phase].parent].children.push(phase);
                 }
-                append(&mut all[phase].ranges, start..end);
+                entered[phase] = start;
+            }
+            kept = tree.around(node, next);
+            for phase in tree.lineage(node).take_while(|&phase| phase != kept) {
+                append(&mut all[phase].ranges, entered[phase]..end);
             }
         }
-        let children: Vec<_> = all.iter().map(|phase| &phase.children[..]).collect();
-        let (ids, unmasked_ids) = ids::of(&tree.nodes, &children, rules);
-        for (id, phase) in ids.into_iter().zip(&mut all) {
-            phase.id = id;
-        }
-        Self { all, segments, unmasked_ids: unmasked_ids.unwrap_or_default() }
+        all[ROOT].ranges.extend(segments.first().map(|&(start, _)| start..line_count + 1));
+        let ids = Ids::new(&tree.nodes, &|phase| &all[phase].children, rules);
+        Self { all, segments, ids }
+    }
+
+    /// A path that is the same in the next build of the same package.
+    pub fn id(&self, phase: usize) -> String {
+        let mut names: SmallVec<[_; 8]> = self.lineage(phase).map(|phase| self.name(phase)).collect();
+        names.reverse();
+        names.join("/")
+    }
+
+    /// The last part of its id.
+    pub fn name(&self, phase: usize) -> &str {
+        self.ids.masked.get(phase)
     }
 
     /// The innermost phase around a line.
@@ -171,19 +199,22 @@ impl Phases {
     }
 
     pub fn find(&self, id: &str) -> Option<usize> {
-        let by_id = self.all.iter().position(|phase| phase.id == id);
-        by_id.or_else(|| self.unmasked_ids.iter().position(|unmasked| unmasked == id)).filter(|_| !id.is_empty())
+        [Some(&self.ids.masked), self.ids.unmasked.as_ref()].into_iter().flatten().find_map(|names| {
+            let child =
+                |parent: usize, name| self.all[parent].children.iter().copied().find(|&it| names.get(it) == name);
+            id.split('/').try_fold(ROOT, child)
+        })
     }
 
     /// The titles from the outermost phase down to `phase`.
     pub fn path(&self, phase: usize) -> Vec<String> {
-        let mut titles: Vec<_> = self.lineage(phase).map(|phase| self.all[phase].title.clone()).collect();
+        let mut titles: Vec<_> = self.lineage(phase).map(|phase| self.all[phase].title().into()).collect();
         titles.reverse();
         titles
     }
 }
 
-fn append(ranges: &mut Vec<Range<u32>>, lines: Range<u32>) {
+fn append(ranges: &mut Ranges, lines: Range<u32>) {
     match ranges.last_mut() {
         Some(last) if last.end == lines.start => last.end = lines.end,
         _ => ranges.push(lines),

@@ -3,6 +3,7 @@
 mod inert;
 pub mod link;
 pub mod overview;
+pub mod phase_list;
 pub(crate) mod query;
 pub mod share;
 pub mod summary;

@@ -135,7 +135,7 @@ fn lay_out(phases: &Phases, extents: &[Extent]) -> Vec<Bar> {
             let Some(row) = (first_row..MAX_ROWS).find(|&row| rows[row].iter().all(is_clear)) else { continue };
             let bar = Bar {
                 phase: child as u32,
-                title: phase.title.clone(),
+                title: phase.title().into(),
                 status: phase.status,
                 depth,
                 row: row as u8,

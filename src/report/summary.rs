@@ -1,14 +1,16 @@
 //! What `buildfold summary --json` prints and the element's `open()` returns.
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
+pub use super::phase_list::Phase;
+use super::phase_list::{self, whole_if_possible};
 use crate::build::Build;
 use crate::cause::Cause;
 use crate::checkout::Checkout;
 use crate::evidence::ROOT;
 use crate::input::LineBreaks;
 pub use crate::outline::{FailedTest, ProblemGroup, Severity, Tests};
-use crate::outline::{Grouping, Outcome, Phases, seconds};
+use crate::outline::{Grouping, Outcome, seconds};
 
 /// The outcome of a log, its cause and its phases.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -52,43 +54,16 @@ pub struct Summary {
     pub phases: Vec<Phase>,
 }
 
-/// A named part of a build.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Phase {
-    /// A path that is the same in the next build of the same package.
-    pub id: String,
-    /// Its name.
-    pub title: String,
-    /// Its first line.
-    pub first_line: u32,
-    /// Its last line.
-    pub last_line: u32,
-    /// The first and last line of each stretch, if other work came between them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub ranges: Vec<[u32; 2]>,
-    /// How it ended.
-    pub status: Outcome,
-    /// How long it took.
-    #[serde(serialize_with = "whole_if_possible")]
-    pub seconds: Option<f64>,
-    /// Errors in it and in its phases.
-    pub errors: u32,
-    /// Warnings in it and in its phases.
-    pub warnings: u32,
-    /// The phases inside it.
-    pub phases: Vec<Phase>,
-}
-
 impl Build {
     /// All that is concluded about it.
     pub fn summary(&self) -> Summary {
+        Summary { phases: phase_list::nest(self.phase_list()), ..self.summary_without_phases() }
+    }
+
+    /// For a caller that takes them from [`Self::phase_list`].
+    pub fn summary_without_phases(&self) -> Summary {
         let problems = Grouping::new(&self.outline.problems, self.log()).groups;
-        Summary {
-            tests: self.tests().cloned(),
-            problems,
-            phases: children(&self.outline.phases, ROOT),
-            ..self.headline()
-        }
+        Summary { tests: self.tests().cloned(), problems, ..self.headline() }
     }
 
     /// The summary without its failed tests, problems and phases, which take time to list.
@@ -104,7 +79,7 @@ impl Build {
             line_breaks: log.line_breaks(),
             seconds: outline.millis.map(seconds),
             outcome: outline.outcome,
-            explanation: self.explanation(&mut |phase| outline.phases.all[phase].title.clone()),
+            explanation: self.explanation(&mut |phase| outline.phases.all[phase].title().into()),
             errors: outline.phases.all[ROOT].errors,
             warnings: outline.phases.all[ROOT].warnings,
             cause: self.cause().cloned(),
@@ -114,34 +89,5 @@ impl Build {
             notices: log.notices().into(),
             phases: Vec::new(),
         }
-    }
-}
-
-fn children(phases: &Phases, parent: usize) -> Vec<Phase> {
-    let summarise = |&index: &usize| {
-        let phase = &phases.all[index];
-        let stretches = if phase.ranges.len() > 1 { &phase.ranges[..] } else { &[] };
-        Phase {
-            id: phase.id.clone(),
-            title: phase.title.clone(),
-            first_line: phase.first_line(),
-            last_line: phase.last_line(),
-            ranges: stretches.iter().map(|range| [range.start, range.end - 1]).collect(),
-            status: phase.status,
-            seconds: phase.millis.map(seconds),
-            errors: phase.errors,
-            warnings: phase.warnings,
-            phases: children(phases, index),
-        }
-    };
-    phases.all[parent].children.iter().map(summarise).collect()
-}
-
-fn whole_if_possible<S: Serializer>(seconds: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
-    match seconds {
-        Some(seconds) if seconds.fract() == 0.0 && serializer.is_human_readable() => {
-            serializer.serialize_i64(*seconds as i64)
-        }
-        _ => seconds.serialize(serializer),
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::clock::{self, Shape};
 use super::format::{FormatRef, Tagging};
 use super::set::RuleSet;
@@ -46,7 +48,7 @@ pub struct Tagger {
     /// Where that tag ended.
     pub end: usize,
     /// The task that the lines before belonged to.
-    pub open_task: Option<Vec<u8>>,
+    pub open_task: Option<SmallVec<[u8; 64]>>,
 }
 
 impl Prefixes {

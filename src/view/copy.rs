@@ -15,7 +15,7 @@ impl View {
     pub fn text(&self, build: &Build, extent: &Extent) -> Option<String> {
         let phases = &build.outline.phases;
         let (ranges, ends) = match *extent {
-            Extent::Phase(phase) => (phases.all.get(phase as usize)?.ranges.clone(), None),
+            Extent::Phase(phase) => (phases.all.get(phase as usize)?.ranges.to_vec(), None),
             Extent::Lines(first, last) => (self.marked_ranges(phases, first, last), None),
             Extent::Between(from, to) => (self.ranges_between(phases, from.0, to.0), Some((from, to))),
         };

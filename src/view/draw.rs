@@ -65,8 +65,8 @@ impl View {
         let hits = |lines: &Range<u32>| self.search.as_ref().map_or(0, |search| search.all.count_in(lines));
         Header {
             phase: index as u32,
-            id: phase.id.clone(),
-            path: vec![phase.title.clone()],
+            id: phases.id(index),
+            path: vec![phase.title().into()],
             depth: phases.lineage(index).count() as u32 - 1,
             status: phase.status,
             is_open: !self.folds.is_folded(index),

@@ -46,7 +46,7 @@ impl View {
         };
         match self.mark {
             Some(Mark::Lines(first, last)) => link.lines = Some((first, last)),
-            Some(Mark::Phase(phase)) => link.phase = Some(build.outline.phases.all[phase].id.clone()),
+            Some(Mark::Phase(phase)) => link.phase = Some(build.outline.phases.id(phase)),
             None => {}
         }
         link
@@ -59,7 +59,7 @@ impl View {
         self.set_query(build, link.query.clone().unwrap_or_default())?;
         let filter = match &link.filter {
             Filter::Phase(id) if let Some(phase) = build.outline.phases.find(id) => {
-                Filter::Phase(build.outline.phases.all[phase].id.clone())
+                Filter::Phase(build.outline.phases.id(phase))
             }
             filter => filter.clone(),
         };

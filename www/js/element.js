@@ -94,12 +94,12 @@ const pageGlue = {
 
   site: () => assets.site,
 
-  // A hundred thousand phases take long to parse, and most callers never look at them.
+  // A hundred thousand phases take long to make, and most callers never look at them.
   summary([head, phases]) {
     /** @type {unknown} */
     let parsed;
     return Object.defineProperty(JSON.parse(head), 'phases', {
-      get: () => parsed ??= JSON.parse(new TextDecoder().decode(phases)),
+      get: () => parsed ??= JSON.parse(pageBindings.nestPhases(phases)),
       set: value => { parsed = value; },
     });
   },
@@ -136,16 +136,13 @@ function loadModule(name) {
   return module;
 }
 
-/** @type {Promise<PageBindings> | undefined} */
+const pageBindings = bindPage(pageGlue);
+/** @type {Promise<unknown> | undefined} */
 let page;
 
 function loadPage() {
   loadModule('worker');
-  return page ??= loadModule('page').then(async module => {
-    const bindings = bindPage(pageGlue);
-    await bindings({module_or_path: module});
-    return bindings;
-  });
+  return page ??= loadModule('page').then(module => pageBindings({module_or_path: module}));
 }
 
 /** @type {CSSStyleSheet | undefined} */
@@ -208,10 +205,10 @@ class BuildFold extends HTMLElement {
   }
 
   #start() {
-    return this.#viewer ??= loadPage().then(({Viewer}) => {
+    return this.#viewer ??= loadPage().then(() => {
       const mount = Object.assign(document.createElement('div'), {className: 'mount'});
       this.#root.replaceChildren(mount);
-      return new Viewer(this, mount);
+      return new pageBindings.Viewer(this, mount);
     }, error => {
       const reason = error instanceof WebAssembly.CompileError || typeof WebAssembly === 'undefined'
         ? 'WebAssembly is blocked here, or this browser lacks WebAssembly SIMD. A content security policy needs \'wasm-unsafe-eval\''

@@ -21,6 +21,7 @@ interface Viewer {
 
 interface PageBindings extends Init {
   Viewer: new (host: HTMLElement, mount: HTMLElement) => Viewer;
+  nestPhases(list: Uint8Array): string;
 }
 
 interface PageGlue {

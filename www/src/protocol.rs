@@ -22,7 +22,7 @@ pub struct Envelope {
 /// What the page asks of the worker.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Request {
-    /// Opens the sources that travel beside it. Answers with the summary and, apart, its phases, as JSON.
+    /// Opens the sources that travel beside it. Answers with the summary as JSON and, apart, the list of its phases.
     Open(Opening),
     /// Answers with the files of a sample.
     Sample(Sample),

@@ -100,7 +100,7 @@ pub fn draft(
     let section = Section::new(build, target, &place);
     let mut link = Link {
         lines: section.lines,
-        phase: section.is_phase.then(|| build.outline.phases.all[section.phase].id.clone()),
+        phase: section.is_phase.then(|| build.outline.phases.id(section.phase)),
         file: at.file.clone(),
         screen: if target == Target::Comparison { Screen::Comparison } else { Screen::Log },
         hit: place.hit.filter(|_| target == Target::Current),

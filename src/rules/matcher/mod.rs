@@ -1,14 +1,16 @@
 //! Finds the rule that a line matches, trying every format's rules in one pass.
 
 mod automaton;
+mod captures;
 mod head;
 
 use std::borrow::Cow;
-use std::cell::{OnceCell, RefMut};
+use std::cell::RefMut;
+use std::rc::Rc;
 
 use automaton::Automaton;
-use regex_automata::util::captures::Captures;
-use regex_automata::{Anchored, Input, meta};
+pub use captures::Fields;
+use captures::{Program, Scratch};
 use regex_syntax::hir::Hir;
 
 use super::meaning::{Head, Start, Weight};
@@ -41,17 +43,18 @@ pub(super) struct Automata {
     clauses: Option<Automaton>,
     listings: Option<Automaton>,
     /// By rule, for taking a match apart.
-    regexes: Vec<OnceCell<meta::Regex>>,
+    programs: Vec<Option<Rc<Program>>>,
+    scratch: Scratch,
 }
 
 impl Automata {
     pub(super) fn new(rules: &[CompiledRule], is_flattened: bool) -> Self {
-        let regexes = std::iter::repeat_with(OnceCell::new).take(rules.len()).collect();
+        let programs = vec![None; rules.len()];
         let users_count = rules.iter().take_while(|rule| rule.is_users).count();
         let can_share = |one: &CompiledRule, other: &CompiledRule| !one.extent.is_loose && !other.extent.is_loose;
         let users = rules[..users_count].chunk_by(can_share);
         let users = users.map(|rules| build(rules, is_flattened, |_| true)).collect();
-        Self { is_flattened, users, lines: None, clauses: None, listings: None, regexes }
+        Self { is_flattened, users, lines: None, clauses: None, listings: None, programs, scratch: Scratch::default() }
     }
 }
 
@@ -143,23 +146,18 @@ impl<'r> Matcher<'r> {
     }
 
     /// Takes a match apart.
-    pub fn fields<'t>(&self, found: Match, text: &'t [u8]) -> Fields<'t> {
+    pub fn fields<'t>(&mut self, found: Match, text: &'t [u8]) -> Fields<'t> {
         self.capture(found.rule, readable(&text[found.start..]))
     }
 
     #[inline(never)]
-    fn capture<'t>(&self, rule: &CompiledRule, text: &'t [u8]) -> Fields<'t> {
-        let captures = rule.has_captures.then(|| {
-            let regex = self.automata.regexes[usize::from(rule.id.0)].get_or_init(|| {
-                let config = meta::Config::new().utf8_empty(false).auto_prefilter(false).hybrid(false);
-                let pattern = rewritten(rule, self.automata.is_flattened);
-                meta::Builder::new().configure(config).build_from_hir(&pattern).expect("the rule was checked")
-            });
-            let mut captures = regex.create_captures();
-            regex.search_captures(&Input::new(text).anchored(Anchored::Yes), &mut captures);
-            captures
-        });
-        Fields { text, captures }
+    fn capture<'t>(&mut self, rule: &CompiledRule, text: &'t [u8]) -> Fields<'t> {
+        if !rule.has_captures {
+            return Fields::default();
+        }
+        let Automata { programs, scratch, is_flattened, .. } = &mut *self.automata;
+        let compile = || Rc::new(Program::new(&rewritten(rule, *is_flattened)));
+        programs[usize::from(rule.id.0)].get_or_insert_with(compile).fields(text, scratch)
     }
 }
 
@@ -177,29 +175,4 @@ fn rewritten(rule: &CompiledRule, is_flattened: bool) -> Cow<'_, Hir> {
 #[inline(always)]
 fn readable(text: &[u8]) -> &[u8] {
     &text[..text.len().min(MAX_MATCH_BYTES)]
-}
-
-/// The named parts of a match.
-pub struct Fields<'t> {
-    text: &'t [u8],
-    captures: Option<Captures>,
-}
-
-impl<'t> Fields<'t> {
-    pub fn get(&self, name: &str) -> Option<&'t str> {
-        // A rule has so few groups that a search is quicker than the library's hashing.
-        let captures = self.captures.as_ref()?;
-        let group = captures.group_info().pattern_names(captures.pattern()?).position(|other| other == Some(name))?;
-        str::from_utf8(&self.text[captures.get_group(group)?.range()]).ok().map(str::trim_end)
-    }
-
-    /// Puts the captures in place of each `$name`.
-    pub fn expand(&self, template: &str) -> String {
-        match &self.captures {
-            Some(captures) if template.contains('$') => {
-                String::from_utf8_lossy(&captures.interpolate_bytes(self.text, template.as_bytes())).trim().into()
-            }
-            _ => template.into(),
-        }
-    }
 }

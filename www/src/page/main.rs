@@ -28,8 +28,9 @@ mod welcome;
 
 use app::App;
 use buildfold_core::report::link::Link;
+use buildfold_core::report::phase_list;
 use buildfold_core::view::Query;
-use buildfold_www::protocol::Refusal;
+use buildfold_www::protocol::{self, Refusal};
 use futures_channel::oneshot;
 use js_sys::Promise;
 use state::{Message, Reply};
@@ -39,6 +40,12 @@ use web_sys::{Element, HtmlElement};
 use yew::AppHandle;
 
 fn main() {}
+
+/// Turns the list that came with a summary into the JSON of its `phases`.
+#[wasm_bindgen(js_name = nestPhases)]
+pub fn nest_phases(list: &[u8]) -> String {
+    protocol::json(&phase_list::nest(protocol::decode::<Vec<_>>(list).into_iter()))
+}
 
 /// One running viewer.
 #[wasm_bindgen]

@@ -208,11 +208,10 @@ impl Open {
     }
 }
 
-/// The summary as JSON, with its phases apart, since the page parses them only if they are asked for.
+/// The summary as JSON, with its phases apart, since the page nests them only if they are asked for.
 pub fn summary(build: &Build) -> JsValue {
-    let mut summary = build.summary();
-    let phases = Uint8Array::from(protocol::json(&std::mem::take(&mut summary.phases)).as_bytes());
-    Array::of2(&protocol::json(&summary).into(), &phases).into()
+    let phases = Uint8Array::from(&protocol::encode(&Vec::from_iter(build.phase_list()))[..]);
+    Array::of2(&protocol::json(&build.summary_without_phases()).into(), &phases).into()
 }
 
 impl Baseline {
