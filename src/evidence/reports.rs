@@ -35,7 +35,6 @@ pub enum Claim {
     Finish,
     /// The phase is a script.
     Script,
-    StepSuccess,
     /// What went wrong above is ignored or tried again.
     Excuse {
         reach: Reach,
@@ -73,7 +72,7 @@ impl Reports {
             Claim::Failure(_) | Claim::Success | Claim::Finish | Claim::Excuse { .. } => {
                 _ = self.verdicts.insert(report.format, index)
             }
-            Claim::Script | Claim::StepSuccess | Claim::Facts(_) => {}
+            Claim::Script | Claim::Facts(_) => {}
         }
         self.all.push(report);
     }

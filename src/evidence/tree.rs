@@ -1,9 +1,11 @@
 //! The phases of a log as they open, and the phase that each line falls in.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use foldhash::quality::FixedState;
 use smallvec::SmallVec;
 
 use crate::rules::{Activity, FormatRef};
@@ -29,10 +31,8 @@ pub struct Tree {
     /// The length of all titles together.
     pub title_bytes: usize,
     current: usize,
-    /// By parent, then by name.
-    tasks: HashMap<FormatRef, HashMap<(usize, String), usize>>,
-    /// The last key that was looked up, kept for its memory.
-    task_key: (usize, String),
+    /// By a hash of the parent and the name, which is too long for two to meet by chance.
+    tasks: HashMap<FormatRef, HashMap<u64, usize>>,
 }
 
 pub struct Node {
@@ -45,6 +45,8 @@ pub struct Node {
     pub is_quote: bool,
     /// Its own format went on to something else.
     pub is_over: bool,
+    /// Its own format said that it succeeded.
+    pub has_passed: bool,
     pub took_millis: Option<i64>,
     /// When it began, if its end marker says so.
     pub start_millis: Option<i64>,
@@ -81,14 +83,7 @@ pub enum Opening {
 impl Default for Tree {
     fn default() -> Self {
         let root = Node::new(ROOT, "", None, Shape::Pair, 0);
-        Self {
-            nodes: vec![root],
-            segments: vec![(1, ROOT)],
-            title_bytes: 0,
-            current: ROOT,
-            tasks: HashMap::default(),
-            task_key: Default::default(),
-        }
+        Self { nodes: vec![root], segments: vec![(1, ROOT)], title_bytes: 0, current: ROOT, tasks: HashMap::default() }
     }
 }
 
@@ -224,13 +219,12 @@ impl Tree {
         };
         let known = self.nodes.len();
         for name in path {
-            self.task_key.0 = node;
-            str::clone_into(name, &mut self.task_key.1);
-            node = match self.tasks.get(&format).and_then(|tasks| tasks.get(&self.task_key)) {
+            let key = FixedState::default().hash_one((node, name));
+            node = match self.tasks.get(&format).and_then(|tasks| tasks.get(&key)) {
                 Some(&task) => task,
                 None => {
                     let task = self.add(node, name, format, Shape::Task);
-                    self.tasks.entry(format).or_default().insert(self.task_key.clone(), task);
+                    self.tasks.entry(format).or_default().insert(key, task);
                     task
                 }
             };
@@ -357,6 +351,7 @@ impl Node {
             is_aside: false,
             is_quote: false,
             is_over: false,
+            has_passed: false,
             took_millis: None,
             start_millis: None,
             summed_up_millis: None,

@@ -47,7 +47,8 @@ impl Names {
         let mut names = Self { text: String::new(), spans: vec![0..0; nodes.len()] };
         for siblings in (0..nodes.len()).map(children).filter(|siblings| !siblings.is_empty()) {
             // A numbered name may be another's slug, so it counts as a repeat of that.
-            let mut counts: HashMap<_, u32> = siblings.iter().map(|&phase| (slugs.get(phase), 0)).collect();
+            let rivals = if siblings.len() > 1 { siblings } else { &[] };
+            let mut counts: HashMap<_, u32> = rivals.iter().map(|&phase| (slugs.get(phase), 0)).collect();
             for &phase in siblings {
                 let start = names.text.len();
                 names.text += slugs.get(phase);

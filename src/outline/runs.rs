@@ -43,7 +43,6 @@ pub struct Runs {
 
 #[derive(Clone, Copy, Default)]
 pub struct StepReport {
-    pub has_passed: bool,
     pub has_failed: bool,
     /// It printed an error that may have failed it, and the job went on.
     pub is_in_doubt: bool,
@@ -93,11 +92,6 @@ impl Runs {
                         runs.steps[step].is_script = true;
                     }
                 }
-                Claim::StepSuccess => {
-                    if let Some(step) = step_of(report, tree) {
-                        runs.steps[step].has_passed = true;
-                    }
-                }
                 Claim::Excuse { reach, depth } => {
                     let first = match (*reach, step_of(report, tree)) {
                         (Reach::Lines(count), _) => report.line.saturating_sub(count),
@@ -117,7 +111,7 @@ impl Runs {
         let node = &tree.nodes[phase];
         let has_gone_on = node.is_over && node.format.is_some_and(|format| format.vouches_for_steps);
         let step = &self.steps[phase];
-        (has_gone_on || step.has_passed) && !step.has_failed && !step.is_in_doubt
+        (has_gone_on || node.has_passed) && !step.has_failed && !step.is_in_doubt
     }
 
     fn start(&mut self, report: &Report, command: u32) {

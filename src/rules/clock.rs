@@ -3,8 +3,10 @@
 use std::ops::Range;
 use std::time::UNIX_EPOCH;
 
+use humantime::parse_rfc3339_weak;
 use time::OffsetDateTime;
 use time::format_description::well_known::{Rfc2822, Rfc3339};
+use wide::u8x16;
 
 pub const DAY_MILLIS: i64 = 24 * 60 * 60 * 1000;
 
@@ -44,7 +46,9 @@ pub fn find(line: &[u8]) -> Option<TimePrefix> {
         // Counters such as `[3/80]` fill whole logs, and are told from a time at a glance.
         [b'[', _, b'/', ..] | [b'[', _, _, b'/', ..] | [b'[', _, _, _, b'/' | b'%', ..] => None,
         [b'[', ..] => bracketed(line),
-        [b'0'..=b'9', ..] => bare(line),
+        [b'0'..=b'9', b':', ..]
+        | [b'0'..=b'9', _, b':' | b'-' | b'/' | b'.', ..]
+        | [b'0'..=b'9', _, _, _, b'-' | b'/', ..] => bare(line),
         [b'A'..=b'Z', _, _, b' ' | b',', b' ' | b'0'..=b'9', ..] => time_of_day(line),
         _ => None,
     };
@@ -167,10 +171,16 @@ fn hour(line: &[u8], at: usize) -> Option<usize> {
 /// Whether the text at `at` is `shape`, in which a 9 stands for any digit.
 #[inline(always)]
 fn fits<const N: usize>(line: &[u8], at: usize, shape: &[u8; N]) -> bool {
-    line.get(at..).and_then(<[u8]>::first_chunk::<N>).is_some_and(|text| {
-        text.iter()
-            .zip(shape)
-            .all(|(byte, wanted)| if *wanted == b'9' { byte.is_ascii_digit() } else { byte == wanted })
+    // Most lines of some logs come here, so all bytes are checked at once.
+    let vector = |bytes: &[u8; N]| {
+        let mut padded = [0; 16];
+        padded[..N].copy_from_slice(bytes);
+        u8x16::from_array(padded)
+    };
+    line.get(at..).and_then(<[u8]>::first_chunk).is_some_and(|text| {
+        let leeway = vector(shape).simd_eq(u8x16::splat(b'9')) & u8x16::splat(9);
+        let distance = vector(shape) - vector(text);
+        distance.min(leeway).simd_eq(distance).all()
     })
 }
 
@@ -188,10 +198,10 @@ fn past_space(line: &[u8], at: usize) -> Option<usize> {
 }
 
 /// The time in a line's margin, in milliseconds from a start that the log's shape of prefix decides.
-pub fn margin_millis(margin: &str) -> Option<i64> {
+pub fn margin_millis<'a>(margin: &'a str) -> Option<i64> {
     // Columns may come before the time.
-    let margin = if find(margin.as_bytes()).is_some() { margin } else { margin.rsplit('\t').next()? };
-    let prefix = find(margin.as_bytes())?;
+    let found = |margin: &'a str| Some((margin, find(margin.as_bytes())?));
+    let (margin, prefix) = found(margin).or_else(|| found(margin.rsplit('\t').next()?))?;
     let time = &margin[prefix.time];
     match prefix.shape {
         Shape::Elapsed => time.parse::<i64>().ok()?.checked_mul(1000),
@@ -212,7 +222,8 @@ fn time_of_day_millis(time: &str) -> Option<i64> {
 }
 
 fn date_millis(date: &str) -> Option<i64> {
-    let date = humantime::parse_rfc3339_weak(&date.replace('/', "-").replace(',', ".")).ok()?;
+    let respelled = || parse_rfc3339_weak(&date.replace('/', "-").replace(',', ".")).ok();
+    let date = parse_rfc3339_weak(date).ok().or_else(respelled)?;
     date.duration_since(UNIX_EPOCH).ok()?.as_millis().try_into().ok()
 }
 

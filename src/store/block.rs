@@ -26,7 +26,7 @@ pub struct Entry {
 }
 
 /// How a line was understood.
-#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Reading {
     /// The length of the time prefix, which the page moves to the gutter.
     pub margin: u8,
@@ -42,6 +42,17 @@ pub struct Reading {
 pub struct Run {
     pub at: u32,
     pub style: StyleId,
+}
+
+impl Reading {
+    pub(super) fn to_bytes(self) -> [u8; 4] {
+        [self.margin, self.prefixes, self.role as u8, self.is_hidden.into()]
+    }
+
+    pub(super) fn from_bytes([margin, prefixes, role, is_hidden]: [u8; 4]) -> Self {
+        let role = postcard::from_bytes(&[role]).expect("a role is written as its number");
+        Self { margin, prefixes, role, is_hidden: is_hidden != 0 }
+    }
 }
 
 impl Block {

@@ -5,15 +5,14 @@ use lz4_flex::block::{compress_into, decompress_into, get_maximum_output_size};
 use super::StyleId;
 use super::block::{Block, Entry, Reading, Run};
 
+const STEP_BYTES: usize = size_of::<u32>();
+
 pub struct Packed {
     text: Compressed,
-    tables: Compressed,
-    /// Too many for a serialiser: each is a step and a style, in eight bytes.
+    lines: Compressed,
     runs: Compressed,
+    stamps: Compressed,
 }
-
-/// Lines and stamps.
-type Tables = (Vec<(u32, Reading)>, Vec<(u32, i64)>);
 
 struct Compressed {
     bytes: Box<[u8]>,
@@ -23,35 +22,28 @@ struct Compressed {
 impl Packed {
     #[inline(never)]
     pub fn new(block: &Block, scratch: &mut Vec<u8>) -> Self {
-        let lines = steps(&block.lines, |entry| entry.end).map(|(step, entry)| (step, entry.reading));
-        let tables: Tables = (lines.collect(), block.stamps.clone());
-        let tables = postcard::to_allocvec(&tables).expect("numbers can be written");
-        let runs = steps(&block.runs, |run| run.at).map(|(step, run)| [step.to_le_bytes(), run.style.0.to_le_bytes()]);
-        let runs: Vec<_> = runs.collect();
-        let [text, tables, runs] =
-            [&block.text, &tables, runs.as_flattened().as_flattened()].map(|bytes| Compressed::new(bytes, scratch));
-        Self { text, tables, runs }
+        let lines = table(&block.lines, |entry| (entry.end, entry.reading.to_bytes()));
+        let runs = table(&block.runs, |run| (run.at, run.style.0.to_le_bytes()));
+        let stamps = table(&block.stamps, |&(at, millis)| (at, millis.to_le_bytes()));
+        let [text, lines, runs, stamps] =
+            [&block.text, &lines, &runs, &stamps].map(|bytes| Compressed::new(bytes, scratch));
+        Self { text, lines, runs, stamps }
     }
 
     /// How much memory it takes.
     pub fn bytes(&self) -> usize {
-        self.text.bytes.len() + self.tables.bytes.len() + self.runs.bytes.len()
+        [&self.text, &self.lines, &self.runs, &self.stamps].iter().map(|part| part.bytes.len()).sum()
     }
 
     /// `buffer` is memory to reuse.
     #[inline(never)]
     pub fn unpack(&self, first_line: u32, buffer: Vec<u8>) -> Block {
-        let tables = self.tables.expand(Vec::new());
-        let (lines, stamps): Tables = postcard::from_bytes(&tables).expect("`new` wrote it");
-        let runs = self.runs.expand(Vec::new());
-        let runs = runs.as_chunks().0.as_chunks().0.iter();
-        let runs = runs.map(|&[step, style]| (u32::from_le_bytes(step), u32::from_le_bytes(style)));
         Block {
             first_line,
             text: self.text.expand(buffer),
-            lines: offsets(lines.into_iter()).map(|(end, reading)| Entry { end, reading }).collect(),
-            runs: offsets(runs).map(|(at, style)| Run { at, style: StyleId(style) }).collect(),
-            stamps,
+            lines: items(&self.lines, |end, bytes| Entry { end, reading: Reading::from_bytes(bytes) }),
+            runs: items(&self.runs, |at, bytes| Run { at, style: StyleId(u32::from_le_bytes(bytes)) }),
+            stamps: items(&self.stamps, |at, bytes| (at, i64::from_le_bytes(bytes))),
         }
     }
 }
@@ -70,16 +62,24 @@ impl Compressed {
     }
 }
 
-/// Counts each offset from the one before, since such steps repeat and so compress.
-fn steps<T>(items: &[T], offset: impl Fn(&T) -> u32) -> impl Iterator<Item = (u32, &T)> {
-    let mut previous = 0;
-    items.iter().map(move |item| (offset(item) - std::mem::replace(&mut previous, offset(item)), item))
+/// Writes each item as an offset and `N` bytes. An offset counts from the one before, since such steps repeat and so
+/// compress.
+fn table<T, const N: usize>(items: &[T], parts: impl Fn(&T) -> (u32, [u8; N])) -> Vec<u8> {
+    let (mut table, mut previous) = (vec![0; items.len() * (STEP_BYTES + N)], 0);
+    for (row, (offset, bytes)) in table.chunks_exact_mut(STEP_BYTES + N).zip(items.iter().map(parts)) {
+        row[..STEP_BYTES].copy_from_slice(&(offset - previous).to_le_bytes());
+        row[STEP_BYTES..].copy_from_slice(&bytes);
+        previous = offset;
+    }
+    table
 }
 
-fn offsets<T>(items: impl Iterator<Item = (u32, T)>) -> impl Iterator<Item = (u32, T)> {
+fn items<T, const N: usize>(table: &Compressed, item: impl Fn(u32, [u8; N]) -> T) -> Vec<T> {
     let mut offset = 0;
-    items.map(move |(step, item)| {
-        offset += step;
-        (offset, item)
-    })
+    let read = |row: &[u8]| {
+        let (step, bytes) = row.split_first_chunk().expect("`table` wrote it");
+        offset += u32::from_le_bytes(*step);
+        item(offset, bytes.try_into().expect("`table` wrote it"))
+    };
+    table.expand(Vec::new()).chunks_exact(STEP_BYTES + N).map(read).collect()
 }

@@ -1,24 +1,54 @@
 // Defines <build-fold>. The build puts `bindPage`, `WORKER_SOURCE`, `STYLES` and `assets` before this.
 
+/** How much of a stream is read before the worker asks for it. */
+const READ_AHEAD_BYTES = 4 << 20;
+
 /**
- * Feeds a stream to the worker as it asks for more. Safari cannot transfer a stream itself.
+ * Feeds a stream to the worker: all that has come, each time it asks. Safari cannot transfer a stream itself.
  * @param {ReadableStream<Uint8Array | string>} stream
  * @returns {MessagePort}
  */
 function pump(stream) {
   const reader = stream.getReader();
   const {port1, port2} = new MessageChannel();
-  port1.onmessage = async ({data}) => {
-    try {
-      if (data === 'cancel') return await reader.cancel();
-      const {value} = await reader.read();
+  /** @type {Uint8Array<ArrayBuffer>[]} */
+  let chunks = [];
+  let bytes = 0;
+  /** @type {{error?: string} | undefined} */
+  let end;
+  let isAsked = false;
+  let resume = () => {};
+
+  function answer() {
+    if (!isAsked || !(end || chunks.length > 0)) return;
+    // The worker keeps the Blob for reopening and download. Making it here spares the worker's time.
+    port1.postMessage(chunks.length > 0 ? {chunks, copy: new Blob(chunks)} : end, chunks.map(chunk => chunk.buffer));
+    [chunks, bytes, isAsked] = [[], 0, false];
+    resume();
+  }
+
+  async function readAhead() {
+    for (let next; !(next = await reader.read()).done;) {
       // A view would take its whole buffer along.
-      const chunk = typeof value === 'string' ? new TextEncoder().encode(value) : value && new Uint8Array(value);
-      port1.postMessage({chunk}, chunk ? [chunk.buffer] : []);
-    } catch (error) {
-      port1.postMessage({error: `the connection or stream broke off (${error instanceof Error ? error.message : error})`});
+      const chunk = typeof next.value === 'string' ? new TextEncoder().encode(next.value) : new Uint8Array(next.value);
+      chunks.push(chunk);
+      bytes += chunk.length;
+      answer();
+      if (bytes >= READ_AHEAD_BYTES) await new Promise(resolve => { resume = () => resolve(undefined); });
     }
+  }
+
+  port1.onmessage = ({data}) => {
+    isAsked = data === 'more';
+    if (isAsked) answer();
+    else reader.cancel().catch(() => {});
   };
+  void readAhead().then(() => ({}), error => ({
+    error: `the connection or stream broke off (${error instanceof Error ? error.message : error})`,
+  })).then(result => {
+    end = result;
+    answer();
+  });
   return port2;
 }
 
@@ -50,16 +80,17 @@ const pageGlue = {
     /** @type {Worker | undefined} */
     let worker;
     let isStopped = false;
-    const started = Promise.all([loadModule('worker'), assets.weights()]).then(([module, weights]) => {
-      if (isStopped) return;
+    const start = async () => {
       worker = new Worker(url);
       worker.onmessage = ({data}) => data.fault ? onFault(data.fault) : onMessage(data.message, data.payload);
       worker.onerror = event => {
         event.preventDefault();
         onFault(event.message ?? '');
       };
+      const [module, weights] = await Promise.all([loadModule('worker'), assets.weights()]);
       worker.postMessage({module, weights, unpackerUrl: assets.unpackerUrl});
-    }).catch(error => isStopped || onFault(String(error)));
+    };
+    const started = start().catch(error => isStopped || onFault(String(error)));
     return {
       send(message, bodies) {
         const sources = bodies.map(body => body instanceof Blob ? body : pump(body));
@@ -95,7 +126,7 @@ const pageGlue = {
   site: () => assets.site,
 
   // A hundred thousand phases take long to make, and most callers never look at them.
-  summary([head, phases]) {
+  summary([head, ...phases]) {
     /** @type {unknown} */
     let parsed;
     return Object.defineProperty(JSON.parse(head), 'phases', {
@@ -125,7 +156,7 @@ const pageGlue = {
   },
 };
 
-/** @type {Map<string, Promise<ArrayBuffer>>} */
+/** @type {Map<string, Promise<WebAssembly.Module>>} */
 const modules = new Map();
 
 /** @param {'page' | 'worker'} name */

@@ -44,7 +44,7 @@ export const embeddedAssets = {
     const packed = await new Response(decoded(piecesOf(name))).arrayBuffer();
     const module = (await expander).expand(new Uint8Array(packed));
     if (!module) throw new Error(LOST);
-    return module.buffer;
+    return WebAssembly.compile(module);
   },
 };
 

@@ -1,13 +1,13 @@
 // What the build puts around element.js and worker.js, and what they give the Rust modules.
 
-type Init = (options: {module_or_path: ArrayBuffer}) => Promise<unknown>;
+type Init = (options: {module_or_path: ArrayBuffer | WebAssembly.Module}) => Promise<unknown>;
 
 interface Assets {
   unpackerUrl?: string;
   /** The weights of line recovery, or their address. */
   weights(): Promise<Blob | string | undefined>;
   site?: string;
-  load(name: 'page' | 'worker'): Promise<ArrayBuffer>;
+  load(name: 'page' | 'worker'): Promise<WebAssembly.Module>;
 }
 
 interface Viewer {
@@ -21,7 +21,7 @@ interface Viewer {
 
 interface PageBindings extends Init {
   Viewer: new (host: HTMLElement, mount: HTMLElement) => Viewer;
-  nestPhases(list: Uint8Array): string;
+  nestPhases(pieces: Uint8Array[]): string;
 }
 
 interface PageGlue {
@@ -32,7 +32,7 @@ interface PageGlue {
   selectionEnds(root: ShadowRoot): (Node | number)[];
   droppedFiles(data: DataTransfer): Promise<File[]>;
   site(): string | undefined;
-  summary(answer: [string, Uint8Array]): unknown;
+  summary(answer: [string, ...Uint8Array[]]): unknown;
   copy(text: Promise<string>): Promise<void>;
 }
 

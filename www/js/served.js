@@ -14,6 +14,8 @@ export const servedAssets = {
   async load(name) {
     const response = await fetch(MODULE_URLS[name]).catch(() => undefined);
     if (!response?.ok) throw new Error(`${MODULE_URLS[name]} could not be loaded`);
-    return response.arrayBuffer();
+    // Streaming compiles during the download, and lets the browser keep the result, but takes this type alone.
+    const isTyped = response.headers.get('content-type') === 'application/wasm';
+    return isTyped ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
   },
 };

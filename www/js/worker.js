@@ -1,8 +1,8 @@
 // The worker's glue. The build puts `bindWorker` and `bindUnpacker` before this, and the page starts it all from a blob.
 
 const BLOB_CHUNK_BYTES = 1 << 20;
-/** A stream's chunks are moved out of the heap into a Blob once there is this much. */
-const KEPT_CHUNK_BYTES = 8 << 20;
+/** A stream that comes a line at a time would leave a Blob for each, so this many are joined. */
+const JOINED_BLOBS = 256;
 
 /** @type {ArrayBuffer | undefined} Left by the last Blob that was read to its end. */
 let spareBuffer;
@@ -40,42 +40,49 @@ function blobChunks(blob) {
 }
 
 /**
- * Reads a stream that the page hands over a chunk at a time, and keeps it for reopening and download.
+ * Reads a stream that the page hands over, and keeps it for reopening and download.
  * @param {MessagePort} port
  * @returns {Chunks}
  */
 function portChunks(port) {
   /** @type {Blob[]} */
   const kept = [];
-  /** @type {Uint8Array<ArrayBuffer>[]} */
-  let recent = [];
-  let recentBytes = 0;
-  /** @type {(() => void) | undefined} */
-  let interrupt;
-  let isEnded = false;
+  /** @type {Blob[]} */
+  const recent = [];
+  /** @type {Uint8Array[]} */
+  let chunks = [];
+  /** @type {{error?: string} | undefined} */
+  let end;
+  let wake = () => {};
+  let isAsked = false;
+  const ask = () => {
+    if (!isAsked && !end) port.postMessage('more');
+    isAsked = true;
+  };
+  port.onmessage = ({data}) => {
+    isAsked = false;
+    if (end) return;
+    if (data.chunks) {
+      chunks = chunks.concat(data.chunks);
+      recent.push(data.copy);
+      if (recent.length === JOINED_BLOBS) kept.push(new Blob(recent.splice(0)));
+    } else {
+      end = data;
+    }
+    wake();
+  };
   return {
-    next: () => new Promise((resolve, reject) => {
-      if (isEnded) return resolve(undefined);
-      interrupt = () => resolve(undefined);
-      port.onmessage = ({data: {chunk, error}}) => {
-        isEnded = !chunk;
-        if (error) return reject(error);
-        if (chunk) {
-          recent.push(chunk);
-          recentBytes += chunk.length;
-        }
-        if (recentBytes > KEPT_CHUNK_BYTES) {
-          kept.push(new Blob(recent));
-          [recent, recentBytes] = [[], 0];
-        }
-        resolve(chunk);
-      };
-      port.postMessage('more');
-    }),
+    async next() {
+      // The page answers while the last chunks are read.
+      if (chunks.length <= 1) ask();
+      if (chunks.length === 0 && !end) await new Promise(resolve => { wake = () => resolve(undefined); });
+      if (chunks.length === 0 && end?.error) throw end.error;
+      return chunks.shift();
+    },
     cancel() {
-      isEnded = true;
+      [end, chunks] = [{}, []];
       port.postMessage('cancel');
-      interrupt?.();
+      wake();
     },
     blob: () => new Blob([...kept, ...recent]),
   };
@@ -139,7 +146,10 @@ turns.port1.onmessage = () => paused.shift()?.();
 
 /** @type {WorkerGlue} */
 const workerGlue = {
-  post: (message, payload) => postMessage({message, payload}),
+  post(message, payload) {
+    const pieces = Array.isArray(payload) ? payload.filter(piece => piece instanceof Uint8Array) : [];
+    postMessage({message, payload}, pieces.map(piece => piece.buffer));
+  },
   // A timer of 0 is slowed to 4 ms after a few rounds; a message is not.
   pause: milliseconds => new Promise(resolve => {
     if (milliseconds > 0) return void setTimeout(resolve, milliseconds);

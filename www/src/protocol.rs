@@ -235,8 +235,6 @@ pub enum Event {
     Frame(u32, Box<Frame>),
     /// Where the reader is has changed.
     Place(Box<Place>),
-    /// The sample, for the page to lay out once without showing it.
-    Rehearsal(Box<Document>, Box<Frame>),
     /// The comparison with the baseline, if there is one.
     Contrast(Option<Box<Contrast>>),
     /// A link and a report.

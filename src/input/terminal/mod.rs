@@ -199,6 +199,20 @@ impl Painter {
     }
 }
 
+/// What follows a line's last carriage return, without escapes or other controls.
+pub fn without_escapes(line: &str) -> String {
+    let line = [line.trim_end().rsplit('\r').next().unwrap_or_default(), "\n"].concat();
+    let (mut pen, mut palette) = (Pen::new(Vec::new()), Palette::default());
+    let (mut plain, mut rest) = (String::new(), &line[..]);
+    while let Some(escape) = rest.find(char::from(ESC)) {
+        plain += &rest[..escape];
+        rest = &rest[escape + pen.read(&rest.as_bytes()[escape..], &mut palette).0..];
+    }
+    plain += rest;
+    plain.retain(|character| character == '\t' || !character.is_control());
+    plain
+}
+
 fn line_start(text: &[u8], at: usize) -> usize {
     memrchr(b'\n', &text[..at]).map_or(0, |feed| feed + 1)
 }

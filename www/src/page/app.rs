@@ -50,8 +50,6 @@ pub struct App {
     /// The logs that have left the screen and may come back, the latest last.
     left: Vec<Left>,
     root: NodeRef,
-    /// Whether the sample is being laid out, to be taken away again before it is painted.
-    is_rehearsing: bool,
     search_box: NodeRef,
     file_picker: NodeRef,
     picking: Pick,
@@ -80,7 +78,6 @@ impl Component for App {
             underway: None,
             left: Vec::new(),
             root: NodeRef::default(),
-            is_rehearsing: false,
             search_box: NodeRef::default(),
             file_picker: NodeRef::default(),
             picking: Pick::default(),
@@ -127,6 +124,11 @@ impl Component for App {
             Message::ForgetFormat(name) => self.forget_format(&name),
             Message::Reopen(options) => self.reopen(options, Link::of_file(self.state.place.link.file.clone())),
             Message::Opened(serial, result, reply) => return self.finish_opening(serial, result, reply),
+            Message::FirstLines(serial, lines) => {
+                if serial == self.openings && self.underway.is_some() {
+                    self.state.first_lines = lines;
+                }
+            }
             Message::Baseline(source) => self.load_baseline(source),
             Message::Tell(request) => {
                 self.holds_log &= !matches!(request, Request::Swap);
@@ -191,14 +193,6 @@ impl Component for App {
         self.lay_out()
     }
 
-    fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        // Laying out loads the fonts, which would otherwise be the slowest part of showing the first rows.
-        if std::mem::take(&mut self.is_rehearsing) {
-            self.host.offset_height();
-            self.send.emit(Message::Events(vec![Event::Document(None), Event::Frame(0, Box::default())]));
-        }
-    }
-
     fn destroy(&mut self, _: &Context<Self>) {
         self.abort_fetching();
         self.client.stop(&Refusal::Superseded);
@@ -233,10 +227,6 @@ impl App {
                 self.state.overview = is_current.then(|| Shared::new(overview));
             }
             Event::Frame(epoch, frame) => (self.state.epoch, self.state.frame) = (epoch, Shared::new(frame)),
-            Event::Rehearsal(document, frame) if self.openings == 0 => {
-                (self.state.document, self.state.frame, self.is_rehearsing) =
-                    (Some(Shared::new(document)), Shared::new(frame), true);
-            }
             Event::Place(place) => self.take_place(Shared::new(place)),
             Event::Contrast(contrast) => {
                 if contrast.is_some() {
@@ -245,7 +235,7 @@ impl App {
                 self.state.contrast = contrast.map(Shared::new);
             }
             Event::Draft(sharing, draft) => self.take_draft(sharing, *draft),
-            Event::Rehearsal(..) | Event::Answer(..) => {}
+            Event::Answer(..) => {}
         }
     }
 
@@ -260,6 +250,7 @@ impl App {
         }
         self.note_leaving(document.as_deref());
         self.state.document = document;
+        self.state.first_lines.clear();
     }
 
     fn look(&mut self, epoch: u32, sight: Sight) {
@@ -270,7 +261,7 @@ impl App {
     fn show_title(&self) {
         let title = match (self.state.table(), &self.state.document) {
             (Some(batch), _) => format!("{} {} · buildfold", batch.triage.outcome().sign(), batch.name),
-            (None, Some(document)) if document.is_complete && !self.is_rehearsing => {
+            (None, Some(document)) if document.is_complete => {
                 let summary = &document.summary;
                 format!(
                     "{} {} · buildfold",

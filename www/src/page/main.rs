@@ -7,6 +7,7 @@ mod cause;
 mod client;
 mod compare;
 mod dialogs;
+mod first_lines;
 mod formats;
 mod glue;
 mod held;
@@ -32,7 +33,7 @@ use buildfold_core::report::phase_list;
 use buildfold_core::view::Query;
 use buildfold_www::protocol::{self, Refusal};
 use futures_channel::oneshot;
-use js_sys::Promise;
+use js_sys::{Promise, Uint8Array};
 use state::{Message, Reply};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
@@ -43,8 +44,9 @@ fn main() {}
 
 /// Turns the list that came with a summary into the JSON of its `phases`.
 #[wasm_bindgen(js_name = nestPhases)]
-pub fn nest_phases(list: &[u8]) -> String {
-    protocol::json(&phase_list::nest(protocol::decode::<Vec<_>>(list).into_iter()))
+pub fn nest_phases(pieces: Vec<Uint8Array>) -> String {
+    let pieces: Vec<_> = pieces.iter().map(Uint8Array::to_vec).collect();
+    protocol::json(&phase_list::nest(pieces.iter().flat_map(|piece| protocol::decode::<Vec<_>>(piece))))
 }
 
 /// One running viewer.

@@ -55,7 +55,12 @@ fn path(file: &File) -> String {
     path.filter(|path| !path.is_empty()).unwrap_or_else(|| file.name())
 }
 
-pub async fn resolve(source: &JsValue, signal: &AbortSignal) -> Result<Sources, Failure> {
+/// `on_fetched` is shown the response for an address, before any of it is read.
+pub async fn resolve(
+    source: &JsValue,
+    signal: &AbortSignal,
+    on_fetched: impl FnOnce(&Response),
+) -> Result<Sources, Failure> {
     if source.is_instance_of::<FileList>() || Array::is_array(source) {
         let files = Array::from(source);
         if files.length() == 0 {
@@ -82,6 +87,9 @@ pub async fn resolve(source: &JsValue, signal: &AbortSignal) -> Result<Sources, 
         let status = format!("{} {}", response.status(), response.status_text());
         let download = url.filter(|_| matches!(response.status(), 401 | 403));
         return Err(Failure { message: format!("the server answered {}", status.trim()), download });
+    }
+    if source.is_instance_of::<Url>() && url.is_some() {
+        on_fetched(&response);
     }
     let size = response.headers().get("content-length").ok().flatten().and_then(|length| length.parse().ok());
     // A Blob's own address leads back to it, which spares copying it through the page.

@@ -29,6 +29,8 @@ pub struct State {
     pub overview: Option<Shared<Overview>>,
     pub epoch: u32,
     pub progress: Option<Progress>,
+    /// Of a log that has come before the worker.
+    pub first_lines: Vec<String>,
     /// Why the last thing that was asked for did not work.
     pub failure: Option<Failure>,
     /// A confirmation that goes away by itself.
@@ -100,6 +102,8 @@ pub enum Message {
     /// Opens the same source again, with these options.
     Reopen(Options),
     Opened(u32, Result<JsValue, Option<Failure>>, Reply),
+    /// The opening with this serial has got the start of its log.
+    FirstLines(u32, Vec<String>),
     /// Compares the open log with a source.
     Baseline(JsValue),
     /// Passes a request on to the worker.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use buildfold_core::report::link::{Link, Screen};
-use buildfold_www::protocol::{Arrival, Opening, Step};
+use buildfold_www::protocol::{Arrival, Notice, Opening, Refusal, Step};
 use wasm_bindgen::JsValue;
 
 use crate::load::Load;
@@ -62,8 +62,7 @@ pub async fn open(opening: Opening, sources: Vec<JsValue>) -> Answer {
         return Ok(summary);
     }
     if link.against.is_some() {
-        baseline::match_link(&link).await.ok();
-        with_session(|session| session.tell_place(arrival.without_jump()));
+        finish_with_baseline(baseline::match_link(&link).await, arrival);
     }
     Ok(summary)
 }
@@ -100,11 +99,22 @@ pub async fn reopen(mut opening: Opening) -> Answer {
     })?;
     let (link, arrival) = (opening.link.clone(), opening.arrival);
     let summary = Load::begin(opening).run_again(files, origin).await?;
-    if link.against.is_some() {
-        baseline::match_link(&link).await.ok();
-    } else if let Some(files) = other_run {
-        baseline::pair_with(files).await.ok();
-    }
-    with_session(|session| session.tell_place(arrival.without_jump()));
+    let compared = match other_run {
+        _ if link.against.is_some() => baseline::match_link(&link).await,
+        Some(files) => baseline::pair_with(files).await,
+        None => Ok(()),
+    };
+    finish_with_baseline(compared, arrival);
     Ok(summary)
+}
+
+/// The log has opened, so a baseline that has not is only a notice.
+fn finish_with_baseline(compared: Result<(), Refusal>, arrival: Arrival) {
+    with_session(|session| {
+        if let (Err(Refusal::Failed(reason)), Some(open)) = (compared, &mut session.open) {
+            open.document.notices.push(Notice::Link(format!("the comparison is left out: {reason}")));
+            session.tell_document();
+        }
+        session.tell_place(arrival.without_jump());
+    });
 }

@@ -254,10 +254,11 @@ impl Load {
             let missed = open.follow(link).err();
             open.document.notices.extend(missed.map(Notice::Link));
         }
-        let summary = summary(&open.build);
         session.tell(Event::Progress(None));
         session.tell_all(self.opening.arrival);
-        summary
+        // The page draws while the summary is made.
+        session.flush();
+        summary(&session.open.as_ref().expect("it is still there").build)
     }
 
     /// Fails if this load has been superseded; returns whether the reader stopped it.

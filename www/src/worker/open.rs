@@ -208,10 +208,17 @@ impl Open {
     }
 }
 
-/// The summary as JSON, with its phases apart, since the page nests them only if they are asked for.
+/// The summary as JSON, then the list of its phases, which the page nests only if they are asked for.
 pub fn summary(build: &Build) -> JsValue {
-    let phases = Uint8Array::from(&protocol::encode(&Vec::from_iter(build.phase_list()))[..]);
-    Array::of2(&protocol::json(&build.summary_without_phases()).into(), &phases).into()
+    /// The list may take 50 MB, and goes in pieces so that the module's memory need not hold it too.
+    const PHASES_IN_PIECE: usize = 4096;
+    let answer = Array::of1(&protocol::json(&build.summary_without_phases()).into());
+    let mut list = build.phase_list().peekable();
+    while list.peek().is_some() {
+        let piece = Vec::from_iter(list.by_ref().take(PHASES_IN_PIECE));
+        answer.push(&Uint8Array::from(&protocol::encode(&piece)[..]));
+    }
+    answer.into()
 }
 
 impl Baseline {

@@ -1,11 +1,10 @@
 //! Reads the sample while the reader is still picking a file.
 //!
-//! That compiles the rules, gets the browser to optimise the code that runs them, and lets the page load its fonts.
+//! That compiles the rules, and gets the browser to optimise the code that runs them.
 
 use buildfold_core::view::{Gutter, Query, View};
 use buildfold_core::{Build, Log, Options};
-use buildfold_www::protocol::{Document, Event};
-use buildfold_www::text_blob;
+use buildfold_www::{protocol, text_blob};
 
 use crate::formats::Formats;
 use crate::glue;
@@ -29,9 +28,7 @@ pub async fn rehearse() {
         let mut view = View::new(&build, Gutter::default());
         view.settle(&build);
         crate::open::summary(&build);
-        if round < 3 {
-            show(&build, &mut view);
-        }
+        protocol::encode(&view.frame(&build));
         view.set_query(&build, Query { text: "er".into(), ..Query::default() }).ok();
         view.advance_search(&build, &mut || false);
     }
@@ -46,12 +43,4 @@ async fn read(text: &str, is_as_file: bool) -> Option<Log> {
     glue::sleep(0).await;
     with_session(|session| session.loads == 0)
         .then(|| Log::from_bytes(text.as_bytes(), Options::default(), &Formats::built_in().rules).ok())?
-}
-
-fn show(build: &Build, view: &mut View) {
-    let document = Document { summary: build.headline(), is_complete: true, ..Document::default() };
-    with_session(|session| {
-        session.tell(Event::Rehearsal(document.into(), view.frame(build).into()));
-        session.flush();
-    });
 }

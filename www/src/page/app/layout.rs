@@ -12,7 +12,7 @@ use crate::pane::Pane;
 use crate::panels::SidePanel;
 use crate::settings::Theme;
 use crate::toolbar::Toolbar;
-use crate::{dialogs, notices, welcome};
+use crate::{dialogs, first_lines, notices, welcome};
 
 impl App {
     pub(super) fn lay_out(&self) -> Html {
@@ -46,7 +46,10 @@ impl App {
                     if let (Some(contrast), Some(document)) = (&state.contrast, &state.document) {
                         <Comparison key={document.serial} {contrast} {document} is_shown={is_comparing} {client} {send} />
                     }
-                    if (state.document.is_none() && table.is_none()) || self.is_rehearsing { { welcome::view(send) } }
+                    if state.document.is_none() && table.is_none() {
+                        { welcome::view(send) }
+                        if state.progress.is_some() { { first_lines::view(&state.first_lines) } }
+                    }
                     if let Some(batch) = &state.batch { <Table key={batch.name.clone()} {batch} place={&state.place} is_shown={table.is_some()} is_page={self.is_page()} {send} /> }
                 </div>
                 { dialogs::view(state, send) }

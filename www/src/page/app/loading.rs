@@ -9,10 +9,10 @@ use web_sys::{AbortController, AbortSignal, Url};
 use super::App;
 use crate::address::{self, Shown};
 use crate::client::Answer;
-use crate::glue;
 use crate::held::Known;
 use crate::source::{self, Failure};
 use crate::state::{Message, Reply};
+use crate::{first_lines, glue};
 
 /// A log that is being opened, and what waits for it.
 #[derive(Default)]
@@ -200,9 +200,16 @@ impl App {
         let name = source::name(&source);
         let (serial, signal) = self.begin_opening(&name, source.is_instance_of::<Url>(), opening.keeps_previous);
         let (client, send, formats) = (self.client.clone(), self.send.clone(), self.formats());
+        let on_first_lines =
+            self.state.document.is_none().then(|| send.reform(move |lines| Message::FirstLines(serial, lines)));
         yew::platform::spawn_local(async move {
             let formats = formats.await;
-            let resolved = source::resolve(&source, &signal).await;
+            let resolved = source::resolve(&source, &signal, |response| {
+                if let Some(on_read) = on_first_lines {
+                    first_lines::read(response, on_read);
+                }
+            })
+            .await;
             let result = match resolved {
                 _ if signal.aborted() => Err(None),
                 Ok(resolved) => {
@@ -314,6 +321,7 @@ impl App {
             self.abort_fetching();
         }
         self.state.failure = None;
+        self.state.first_lines.clear();
         self.state.progress =
             is_slow_to_start.then(|| Progress { name: name.into(), bytes: 0, size: None, is_live: false });
         self.openings += 1;
