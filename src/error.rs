@@ -1,5 +1,7 @@
 //! Why a log could not be read, in words for the person who opened it.
 
+use std::time::Duration;
+
 /// The longest line that is read, in bytes.
 pub const MAX_LINE_BYTES: usize = 256 << 20;
 /// The most lines that are read.
@@ -18,6 +20,10 @@ pub const MAX_MEMBERS: usize = 100_000;
 pub const MAX_ARCHIVE_DEPTH: u32 = 3;
 /// How much memory it may take to hold, in LZ4, the archives of one file that are compressed, piped or inside others.
 pub const MAX_HELD_BYTES: u64 = 512 << 20;
+/// A file swells if it unpacks to more than this many times its size. Most logs stay below a third of that.
+pub const SWELLING_RATIO: u64 = 100;
+/// How long a file that swells is read. Concluding then has three seconds before ten have passed.
+pub const MAX_SWELLING_TIME: Duration = Duration::from_secs(7);
 
 /// Why reading stopped.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,6 +70,12 @@ pub enum Error {
     /// Something that must be held whole passes [`MAX_HELD_BYTES`].
     #[error("unpacking it takes more memory than the limit of {} MiB; unpack it first", MAX_HELD_BYTES >> 20)]
     TooLargeToHold,
+    /// A file that swells passes [`MAX_SWELLING_TIME`].
+    #[error(
+        "it unpacks to over {SWELLING_RATIO} times its size, and had no end after the limit of {} seconds; unpack it first",
+        MAX_SWELLING_TIME.as_secs()
+    )]
+    Runaway,
     /// A member of an archive needs a password.
     #[error("the file is encrypted")]
     Encrypted,

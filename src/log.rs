@@ -8,7 +8,7 @@ use crate::input::lines::recovery::Weights;
 use crate::input::lines::{Carets, LineBreaks, Piece, Splitter};
 use crate::input::scan;
 use crate::input::terminal::{Aside, Painter};
-use crate::input::unpack::{Decode, Unpacker};
+use crate::input::unpack::{Decode, Unpacker, system_clock};
 use crate::rules::{Fields, Match, RuleSet};
 use crate::store::{Entry, Reading, Store};
 use crate::text::grouped;
@@ -68,7 +68,7 @@ impl Options {
 
     /// What turns a file into the text that a log takes.
     pub fn unpacker(&self, decode: Decode) -> Unpacker {
-        Unpacker { encoding: self.encoding.clone(), as_it_came: self.as_it_came, decode }
+        Unpacker { encoding: self.encoding.clone(), as_it_came: self.as_it_came, decode, clock: system_clock }
     }
 }
 

@@ -291,6 +291,10 @@ impl Evidence {
         if role == Role::Detail {
             return role;
         }
+        let is_trouble = matches!(role, Role::Error | Role::Warning | Role::Consequence);
+        if is_trouble && rule.step != Some(Step::Task) && !self.prefixes.has_task {
+            self.tree.leave_passed_task(number);
+        }
         if let Some(Step::Does(activity)) = rule.step {
             self.tree.work(found.rule.format, activity, number, self.last_command());
             self.last_work = number;

@@ -233,6 +233,14 @@ impl Tree {
         self.nodes.len() > known
     }
 
+    /// For trouble that names no task: it is not that of one which has passed.
+    #[inline]
+    pub fn leave_passed_task(&mut self, from: u32) {
+        if let Node { shape: Shape::Task, has_passed: true, format: Some(format), .. } = self.nodes[self.current] {
+            self.switch_task(format, &[], from);
+        }
+    }
+
     /// A new run uses the same names for other tasks.
     pub fn forget_tasks(&mut self, format: FormatRef) {
         self.tasks.remove(&format);

@@ -97,6 +97,20 @@ fn a_failed_test_or_task_has_a_command_that_runs_it_again() {
 }
 
 #[test]
+fn an_error_that_names_no_task_is_not_that_of_the_last_one() {
+    let started =
+        "NOTE: Resolving any missing task queue dependencies\nNOTE: recipe frob-1.2-r0: task do_fetch: Started\n";
+    let passed = format!("{started}NOTE: recipe frob-1.2-r0: task do_fetch: Succeeded\n");
+    let end = "Summary: There was 1 ERROR message, returning a non-zero exit code.\n";
+    for (above, error) in [(started, "Nothing PROVIDES 'quux'"), (&passed, "Unable to connect to the hash server")] {
+        let summary = read(format!("{above}ERROR: {error}\n{end}")).summary();
+        let cause = summary.cause.unwrap();
+        assert_eq!((cause.text.ends_with(error), cause.phase, cause.rerun), (true, None, None), "{error}");
+        assert_ne!(summary.phases[0].status, buildfold_core::Outcome::Failed);
+    }
+}
+
+#[test]
 fn a_rerun_command_is_safe_to_paste() {
     let rerun = |name: &str| failed(&pytest(name, "no")).tests().unwrap().failures[0].rerun.clone();
     for parameter in ["$(touch x)", "it's \"so\"", "`id`; !!", "a\\b *"] {

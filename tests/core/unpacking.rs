@@ -1,8 +1,10 @@
 //! Files as people have them. Those in `tests/packed` were made from `tests/fixtures/obs.log` by the usual tools.
 
+use std::cell::Cell;
 use std::io::{Cursor, Read, Write};
+use std::time::Duration;
 
-use buildfold_core::input::unpack::{self, Member, Opened};
+use buildfold_core::input::unpack::{self, Member, Opened, Unpacker};
 use buildfold_core::{Error, Options};
 
 use crate::fixture;
@@ -157,4 +159,22 @@ fn the_text_before_a_damaged_place_is_read() {
         let (text, is_whole) = unpacked(&bytes, None);
         assert!(!is_whole && text.starts_with(&log[..log.len() / 2]), "{name}: {} bytes", text.len());
     }
+}
+
+#[test]
+fn only_a_file_that_swells_runs_out_of_time() {
+    thread_local!(static NOW: Cell<Duration> = Cell::default());
+    // Each piece takes its reader a second.
+    let ending = |text: &str| {
+        let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+        packer.write_all(text.as_bytes()).unwrap();
+        let unpacker = Unpacker { clock: || NOW.get(), ..Options::default().unpacker(unpack::decode) };
+        let Ok(Opened::Text(mut text)) = unpacker.open(&Member::whole(packer.finish().unwrap())) else { panic!() };
+        while text.read(&mut [0; 100_000])? > 0 {
+            NOW.set(NOW.get() + Duration::from_secs(1));
+        }
+        Ok(())
+    };
+    assert_eq!(ending(&"\x1b[1Aagain\n".repeat(300_000)), Err(Error::Runaway));
+    assert_eq!(ending(&(0..300_000).map(|number| format!("line {number}\n")).collect::<String>()), Ok(()));
 }

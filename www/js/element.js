@@ -73,24 +73,42 @@ async function filesIn(entry) {
   }
 }
 
+/** @type {string | undefined} */
+let workerUrl;
+
+/** Starts a worker, which compiles its rules while the page's module is still on its way. */
+function launchWorker() {
+  /** @type {Worker | undefined} */
+  let worker;
+  /** @type {(reason: string) => void} */
+  let fail = () => {};
+  /** @type {Promise<string>} */
+  const fault = new Promise(resolve => { fail = resolve; });
+  const start = async () => {
+    worker = new Worker(workerUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], {type: 'text/javascript'})));
+    worker.addEventListener('message', ({data}) => data.fault && fail(data.fault));
+    worker.onerror = event => {
+      event.preventDefault();
+      fail(event.message ?? '');
+    };
+    const [module, weights] = await Promise.all([loadModule('worker'), assets.weights()]);
+    worker.postMessage({module, weights, unpackerUrl: assets.unpackerUrl});
+  };
+  const started = start().catch(error => fail(String(error)));
+  return {worker, started, fault};
+}
+
+/** @type {ReturnType<typeof launchWorker> | undefined} For the first viewer to take. */
+let earlyWorker;
+
 /** @type {PageGlue} */
 const pageGlue = {
   startWorker(onMessage, onFault) {
-    const url = URL.createObjectURL(new Blob([WORKER_SOURCE], {type: 'text/javascript'}));
-    /** @type {Worker | undefined} */
-    let worker;
+    const {worker, started, fault} = earlyWorker ?? launchWorker();
+    earlyWorker = undefined;
     let isStopped = false;
-    const start = async () => {
-      worker = new Worker(url);
-      worker.onmessage = ({data}) => data.fault ? onFault(data.fault) : onMessage(data.message, data.payload);
-      worker.onerror = event => {
-        event.preventDefault();
-        onFault(event.message ?? '');
-      };
-      const [module, weights] = await Promise.all([loadModule('worker'), assets.weights()]);
-      worker.postMessage({module, weights, unpackerUrl: assets.unpackerUrl});
-    };
-    const started = start().catch(error => isStopped || onFault(String(error)));
+    worker?.addEventListener('message', ({data}) => data.message && onMessage(data.message, data.payload));
+    void fault.then(reason => isStopped || onFault(reason));
     return {
       send(message, bodies) {
         const sources = bodies.map(body => body instanceof Blob ? body : pump(body));
@@ -100,7 +118,6 @@ const pageGlue = {
       stop() {
         isStopped = true;
         worker?.terminate();
-        URL.revokeObjectURL(url);
       },
     };
   },
@@ -172,8 +189,10 @@ const pageBindings = bindPage(pageGlue);
 let page;
 
 function loadPage() {
-  loadModule('worker');
-  return page ??= loadModule('page').then(module => pageBindings({module_or_path: module}));
+  if (page) return page;
+  page = loadModule('page').then(module => pageBindings({module_or_path: module}));
+  earlyWorker = launchWorker();
+  return page;
 }
 
 /** @type {CSSStyleSheet | undefined} */

@@ -85,11 +85,15 @@ pub static FORMAT: Format = Format {
             .recaps(Body::Paragraph)
             .is(Role::Consequence),
         line(r"ERROR: Task (\d+ )?\(", "ERROR: Task (/src/frob_1.2.bb:do_compile) failed with exit code '1'").fails(),
-        line(r"ERROR: Nothing R?PROVIDES", "ERROR: Nothing PROVIDES 'libfrob'").fails().error(Kind::Dependency),
+        line(r"ERROR: Nothing R?PROVIDES", "ERROR: Nothing PROVIDES 'libfrob'")
+            .task(&[])
+            .fails()
+            .error(Kind::Dependency),
         line(
             r"ERROR: (ParseError|Unable to parse|ExpansionError|Layer \S+ )",
             "ERROR: ParseError at frob.bb:3: unparsed line",
         )
+        .task(&[])
         .fails()
         .error(Kind::Configure),
         line(

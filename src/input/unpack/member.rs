@@ -7,6 +7,7 @@ use flate2::CrcReader;
 use serde::{Deserialize, Serialize};
 
 use super::held::{Held, Usage};
+use super::runaway::{Clock, watched};
 use super::storage::{Shared, Slice, Storage, Stream, buffered};
 use crate::error::{Error, MAX_ARCHIVE_DEPTH};
 
@@ -70,11 +71,11 @@ impl Member {
         Self { packed: Ok(Packed { bytes: Slice::whole(storage), decoder: None, checksum: None }), nesting }
     }
 
-    pub(super) fn bytes(&self) -> Result<Stream, Error> {
+    pub(super) fn bytes(&self, clock: Clock) -> Result<Stream, Error> {
         let Packed { bytes, decoder, checksum } = self.packed.clone()?;
         let stored: Stream = Box::new(buffered(bytes));
         let unpacked = match decoder {
-            Some(decoder) => decoder(stored),
+            Some(decoder) => watched(decoder, stored, clock),
             None => stored,
         };
         Ok(match checksum {

@@ -5,17 +5,21 @@ mod container;
 mod held;
 mod html;
 mod member;
+mod runaway;
 mod storage;
 mod tar;
 mod zip;
 
 use std::io::{Cursor, Read};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 pub use container::{Container, SNIFF_BYTES};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use member::Nesting;
 pub use member::{Archive, Entry, Member};
+pub use runaway::Clock;
 use storage::Shared;
 pub use storage::{Storage, Stream};
 
@@ -50,12 +54,20 @@ pub struct Unpacker {
     pub as_it_came: bool,
     /// What knows the encodings.
     pub decode: Decode,
+    /// What tells how long unpacking has taken.
+    pub clock: Clock,
 }
 
 /// The [`Decode`] for a program that has no browser to ask.
 pub fn decode(bytes: Stream, label: &str) -> Result<Stream, Error> {
     let encoding = Encoding::for_label(label.as_bytes()).ok_or_else(|| Error::UnknownEncoding(label.into()))?;
     Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(bytes)))
+}
+
+/// The [`Clock`] for such a program.
+pub fn system_clock() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
 }
 
 impl Read for Text {
@@ -67,7 +79,7 @@ impl Read for Text {
 impl Unpacker {
     /// Opens a file, or a member of an archive.
     pub fn open(&self, member: &Member) -> Result<Opened, Error> {
-        self.unwrap(member.bytes()?, member.stored(), &member.nesting)
+        self.unwrap(member.bytes(self.clock)?, member.stored(), &member.nesting)
     }
 
     /// Opens what can be read only once.
@@ -80,7 +92,7 @@ impl Unpacker {
         let (mut start, mut bytes) = sniff(bytes)?;
         for _ in 0..MAX_LAYERS {
             let Some(open) = Container::of(&start).and_then(compression::decoder_for) else { break };
-            (start, bytes) = sniff(open(bytes))?;
+            (start, bytes) = sniff(runaway::watched(open, bytes, self.clock))?;
             stored = None;
         }
         let list = match Container::of(&start) {

@@ -6,8 +6,9 @@ use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
-use buildfold_core::input::unpack::{Member, Opened, Storage};
+use buildfold_core::input::unpack::{Member, Opened, Storage, Unpacker};
 use buildfold_core::{Error, Options};
 use buildfold_www::protocol;
 use js_sys::Uint8Array;
@@ -17,6 +18,11 @@ use web_sys::{Blob, FileReaderSync};
 const PIECE_BYTES: u64 = 1 << 20;
 
 fn main() {}
+
+#[wasm_bindgen(js_namespace = performance)]
+extern "C" {
+    fn now() -> f64;
+}
 
 /// A file, or a member of an archive.
 #[wasm_bindgen]
@@ -35,7 +41,9 @@ impl Packed {
     }
 
     pub fn open(&self, options: &[u8]) -> Result<Unpacked, JsError> {
-        let opened = protocol::decode::<Options>(options).unpacker(decoder::decode).open(&self.member)?;
+        let clock = || Duration::from_secs_f64(now() / 1000.0);
+        let opened =
+            Unpacker { clock, ..protocol::decode::<Options>(options).unpacker(decoder::decode) }.open(&self.member)?;
         Ok(Unpacked { opened, position: Arc::clone(&self.position), piece: Vec::new(), fault: None })
     }
 }
