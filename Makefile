@@ -1,6 +1,6 @@
 CARGO := scripts/toolchain cargo
 
-.PHONY: run dist quick release check-npm check-archive check-install test lint bench weights cross-validate break-weights cross-validate-breaks
+.PHONY: run dist quick release check-npm check-archive check-install test test-core lint bench weights cross-validate break-weights cross-validate-breaks
 
 run: dist
 	target/release/buildfold serve
@@ -31,10 +31,16 @@ check-install: node_modules
 	scripts/browsers
 	scripts/check-install
 
-test: lint dist
+# The command carries the same viewer in every profile, so the browser tests take the one that the Rust tests built.
+test: lint
 	$(CARGO) test --locked --workspace --exclude buildfold-fuzz
+	rm -rf dist
+	target/debug/buildfold site dist
 	scripts/browsers
-	npm test
+	BUILDFOLD=$(CURDIR)/target/debug/buildfold npm test
+
+test-core:
+	$(CARGO) test --locked --package buildfold-core
 
 lint: node_modules
 	$(CARGO) fmt --all --check
