@@ -125,7 +125,7 @@ impl Component for App {
             Message::Reopen(options) => self.reopen(options, Link::of_file(self.state.place.link.file.clone())),
             Message::Opened(serial, result, reply) => return self.finish_opening(serial, result, reply),
             Message::FirstLines(serial, lines) => {
-                if serial == self.openings && self.underway.is_some() {
+                if serial == self.openings && self.underway.is_some() && self.state.document.is_none() {
                     self.state.first_lines = lines;
                 }
             }
@@ -250,7 +250,7 @@ impl App {
         }
         self.note_leaving(document.as_deref());
         self.state.document = document;
-        self.state.first_lines.clear();
+        self.end_first_lines();
     }
 
     fn look(&mut self, epoch: u32, sight: Sight) {

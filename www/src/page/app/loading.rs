@@ -20,6 +20,8 @@ pub struct Underway {
     /// The origin of the log that it replaces, if the reader can undo that.
     replaces: Option<u32>,
     baseline: Option<JsValue>,
+    /// What the reader dropped while only its first lines showed.
+    replacement: Option<JsValue>,
     /// Where the `goto` attribute has said to go meanwhile.
     pub link: Option<Link>,
     pub has_stale_formats: bool,
@@ -90,7 +92,19 @@ impl App {
 
     /// Opens a source so that the reader can return to the log that was open.
     pub(super) fn replace(&mut self, source: JsValue) {
-        self.open_source(source, None, Opener::Reader, None);
+        match &mut self.underway {
+            // The worker must have the log before it can keep it for Undo.
+            Some(underway) if !self.state.first_lines.is_empty() => underway.replacement = Some(source),
+            _ => self.open_source(source, None, Opener::Reader, None),
+        }
+    }
+
+    /// Takes the first lines away, now that the worker has the log or has refused it.
+    pub(super) fn end_first_lines(&mut self) {
+        self.state.first_lines.clear();
+        if let Some(source) = self.underway.as_mut().and_then(|underway| underway.replacement.take()) {
+            self.send.emit(Message::Replace(source));
+        }
     }
 
     pub(super) fn try_sample(&self, sample: Sample) {
@@ -241,6 +255,7 @@ impl App {
         self.abort_fetching();
         self.client.tell(Request::Cancel);
         self.state.progress = None;
+        self.state.first_lines.clear();
     }
 
     pub(super) fn abort_fetching(&mut self) {
@@ -257,6 +272,9 @@ impl App {
         reply: Reply,
     ) -> bool {
         let is_latest = serial == self.openings;
+        if is_latest {
+            self.end_first_lines();
+        }
         let had_progress = is_latest && self.state.progress.take().is_some();
         let underway = self.underway.take_if(|_| is_latest).unwrap_or_default();
         let answer = match result {
