@@ -121,7 +121,8 @@ impl<'a> Linker<'a> {
         let lines = self.phases.all[step].ranges.iter().flat_map(|lines| self.log.store().lines(lines.clone()));
         for line in lines.take(self.lines_left as usize) {
             let is_command = matches!(line.role(), Role::Command | Role::Quoted | Role::Heading);
-            let text = &line.message()[..line.message().floor_char_boundary(MAX_READ_BYTES)];
+            let message = line.message();
+            let text = &message[..message.floor_char_boundary(MAX_READ_BYTES)];
             if let Some((says, folder)) = working_folders::sign(text, is_command) {
                 signs.all.push((line.number(), says, paths::normal(folder)));
             }

@@ -27,6 +27,7 @@ impl Digest {
         let mut digest = Self { gists: vec![BLANK; log.line_count() as usize + 1], ..Self::default() };
         // Long logs repeat themselves, and hashing a line as it stands is several times quicker than finding its gist.
         let (hasher, mut seen) = (foldhash::fast::FixedState::default(), HashMap::default());
+        let mut first_lines = Vec::new();
         let mut matcher = log.rules().matcher(false);
         for line in log.store().lines(1..u32::MAX) {
             let message = line.message();
@@ -36,11 +37,13 @@ impl Digest {
                 // An exit status or a count of failures is what such a line is about.
                 let keep =
                     if matches!(line.role(), Role::Error | Role::Consequence) { Keep::Figures } else { Keep::Names };
-                let gist = package.map_or_else(|| gist::of(message, keep), |package| hasher.hash_one(package));
-                digest.known.entry(gist).or_insert(line.number());
-                gist
+                first_lines.push(line.number());
+                package.map_or_else(|| gist::of(message, keep), |package| hasher.hash_one(package))
             });
         }
+        // The two tables may each be larger than the log's other findings, so they are not held at once.
+        drop(seen);
+        digest.known = first_lines.iter().rev().map(|&line| (digest.gists[line as usize], line)).collect();
         digest
     }
 

@@ -115,13 +115,14 @@ fn tally(problems: &[Problem], log: &Log) -> (Vec<Tally>, Vec<usize>) {
     let (hasher, mut by_line) = (foldhash::fast::FixedState::default(), HashMap::<u64, usize>::default());
     for &problem in problems {
         let line = store.line(problem.line);
-        let whole_line = hasher.hash_one((problem.is_error, line.message()));
+        let text = line.message();
+        let whole_line = hasher.hash_one((problem.is_error, text));
         if let Some(&index) = by_line.get(&whole_line) {
             tallies[index].count += 1;
             memberships.push(index);
             continue;
         }
-        let message = take_apart(line.message(), log);
+        let message = take_apart(text, log);
         let by_code = &mut by_code[usize::from(problem.is_error)];
         let wording = || (problem.is_error, gist::of(message.text, Keep::Wording));
         let noted =

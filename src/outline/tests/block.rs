@@ -18,9 +18,8 @@ const MAX_BLOCK_LINES: u32 = 2000;
 const MAX_READ_BYTES: usize = 2000;
 
 pub fn describe(runner: &Runner, test: &Attempts, scope: Option<&str>, store: &Store, phases: &Phases) -> FailedTest {
-    let (main, range) = main_block(runner, test, store, phases);
-    let is_output = |line: &Line| !(main.line..=main.last_line).contains(&line.number());
-    let output: Vec<_> = store.lines(range.clone()).filter(is_output).collect();
+    let (main, output) = main_block(runner, test, store, phases);
+    let range = span(main, &output);
     let texts: Vec<_> = output.iter().map(|line| (line.number(), readable(line))).collect();
     let stated = || test.mentions.iter().find_map(|mention| Some((mention.line, mention.message.as_deref()?)));
     let (line, message) =
@@ -45,23 +44,30 @@ pub fn describe(runner: &Runner, test: &Attempts, scope: Option<&str>, store: &S
     }
 }
 
+/// The mention with the output that belongs to it.
+pub fn lines(runner: &Runner, mention: &Mention, store: &Store, phases: &Phases) -> Range<u32> {
+    span(mention, &output(runner, mention, store, phases))
+}
+
+fn span(mention: &Mention, output: &[Line]) -> Range<u32> {
+    mention.line..output.last().map_or(mention.last_line, Line::number) + 1
+}
+
 /// The first report with output below it, or else the last output before its last failure.
-fn main_block<'m>(runner: &Runner, test: &Attempts<'m>, store: &Store, phases: &Phases) -> (&'m Mention, Range<u32>) {
+fn main_block<'m>(runner: &Runner, test: &Attempts<'m>, store: &Store, phases: &Phases) -> (&'m Mention, Vec<Line>) {
     let (first, last) = (test.mentions[0], test.mentions[test.mentions.len() - 1]);
     let outputs = test.outputs.iter().rev().filter(|output| output.line < last.line);
     let mut blocks =
-        test.mentions.iter().chain(outputs).map(|&mention| (mention, lines(runner, mention, store, phases)));
-    blocks
-        .find(|(mention, lines)| lines.end > mention.last_line + 1)
-        .unwrap_or((first, first.line..first.last_line + 1))
+        test.mentions.iter().chain(outputs).map(|&mention| (mention, output(runner, mention, store, phases)));
+    blocks.find(|(_, output)| !output.is_empty()).unwrap_or((first, Vec::new()))
 }
 
-/// The mention with the output that belongs to it. It stops at the runner's next line, so no line is read twice.
-pub fn lines(runner: &Runner, mention: &Mention, store: &Store, phases: &Phases) -> Range<u32> {
+/// What was printed below a mention. It stops at the runner's next line, so no line is read twice.
+fn output(runner: &Runner, mention: &Mention, store: &Store, phases: &Phases) -> Vec<Line> {
     let block = match mention.pattern.says {
         Says::Failure(block) => block,
         Says::Output => Block::Section,
-        _ => return mention.line..mention.last_line + 1,
+        _ => return Vec::new(),
     };
     // The runner inside a test may open a phase of its own.
     let is_bounded = runner.nesting != Nesting::None && mention.next_line != u32::MAX;
@@ -73,8 +79,9 @@ pub fn lines(runner: &Runner, mention: &Mention, store: &Store, phases: &Phases)
         Block::Paragraph => !is_blank(line),
         Block::Indented | Block::IndentedAfterName => is_blank(line) || indent(line) > own_indent,
     };
-    let below = store.lines(mention.last_line + 1..limit).take_while(belongs);
-    mention.line..below.filter(|line| !is_blank(line)).last().map_or(mention.last_line, |line| line.number()) + 1
+    let mut below: Vec<_> = store.lines(mention.last_line + 1..limit).take_while(belongs).collect();
+    while below.pop_if(|line| is_blank(line)).is_some() {}
+    below
 }
 
 fn find_message<'t>(runner: &Runner, texts: &[(u32, &'t str)]) -> Option<(u32, &'t str)> {
