@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::Read;
+use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -42,7 +43,8 @@ pub struct Chosen {
 }
 
 pub struct Loaded {
-    pub build: Build,
+    /// The command ends with it, and freeing a million phases one by one would take a tenth of its time.
+    pub build: ManuallyDrop<Build>,
     pub name: String,
     /// All the files that it was chosen from.
     pub files: Vec<Listing>,
@@ -158,6 +160,6 @@ impl Chosen {
                 "{path}: some bytes are not UTF-8 and became replacement marks; --encoding names another encoding"
             ));
         }
-        Ok(Loaded { build: Build::new(log), name: self.name, files: self.files })
+        Ok(Loaded { build: ManuallyDrop::new(Build::new(log)), name: self.name, files: self.files })
     }
 }

@@ -126,7 +126,7 @@ fn compare(good: PathBuf, bad: &Input, as_json: bool) -> Result<()> {
     let good = input::load(&bad.baseline(good, &loaded.name)?, &formats)?.build;
     let comparison = Compared::new(&good, &loaded.build).comparison;
     if as_json {
-        print::data(&serde_json::to_string(&comparison)?)
+        print::json::print(&comparison)
     } else {
         print::coloured(&print::comparison(&comparison, loaded.build.log()))
     }

@@ -1,6 +1,7 @@
 //! What the command says to a person.
 
 mod comparison;
+pub mod json;
 mod summary;
 mod tests;
 mod triage;
@@ -33,7 +34,7 @@ pub fn coloured(text: &str) -> Result<()> {
     Ok(anstream::stdout().lock().write_all(defused(text).as_bytes())?)
 }
 
-/// Writes JSON or Markdown to standard output.
+/// Writes Markdown or CSV to standard output.
 pub fn data(text: &str) -> Result<()> {
     Ok(writeln!(io::stdout().lock(), "{}", spelled_out(text))?)
 }
@@ -61,7 +62,7 @@ pub fn json_summary(loaded: &Loaded) -> Result<()> {
         };
         File { name, shown: *name == loaded.name, outcome, not_read }
     });
-    data(&serde_json::to_string(&Printed { summary: loaded.build.summary(), files: files.collect() })?)
+    json::print(&Printed { summary: loaded.build.summary(), files: files.collect() })
 }
 
 /// A remark below some output, if there is one.

@@ -16,7 +16,7 @@ use super::{BOLD, DIM, GREEN, MAX_LINE_CHARS, RED, YELLOW, colour, inert};
 const MAX_CAUSE_LINES: usize = 12;
 const MAX_SCRIPT_LINES: usize = 8;
 const HEADLINE_LINES: usize = 3;
-/// Of more siblings than this, only those that did not succeed and the few largest are listed.
+/// Of more siblings than this, only so many that did not succeed and the few largest of the rest are listed.
 const MAX_SIBLINGS: usize = 40;
 const LARGEST_SIBLINGS: usize = 8;
 const MAX_ROW_CHARS: usize = 100;
@@ -47,7 +47,7 @@ pub fn summary(summary: &Summary, build: &Build, name: &str) -> String {
     }
     if !summary.phases.is_empty() {
         out.push('\n');
-        phases(&mut out, &summary.phases, 0);
+        phases(&mut out, &summary.phases, 0, summary.cause.as_ref().map(|cause| cause.line));
     }
     if summary.cause.is_none() && summary.outcome != Outcome::Failed {
         overview(&mut out, &build.overview());
@@ -132,10 +132,9 @@ fn is_plain_from(text: &str, headline: &str) -> bool {
 }
 
 /// Lists the outer two levels, and deeper ones where something is amiss.
-fn phases(out: &mut String, siblings: &[Phase], depth: usize) {
+fn phases(out: &mut String, siblings: &[Phase], depth: usize, cause_line: Option<u32>) {
     let indent = "  ".repeat(depth);
-    let listed = worth_listing(siblings);
-    let unlisted = siblings.len() - listed.len();
+    let Selection { listed, more_passed, more_amiss } = select(siblings, cause_line);
     for phase in listed {
         let colour = colour(phase.status);
         write!(out, "{indent}{colour}{}{colour:#} {}", phase.status.sign(), inert(&phase.title)).ok();
@@ -145,13 +144,17 @@ fn phases(out: &mut String, siblings: &[Phase], depth: usize) {
         }
         let took = phase.seconds.map(|seconds| format!(" · {}", duration(seconds))).unwrap_or_default();
         writeln!(out, "  {DIM}{}{took}{DIM:#}", lines(phase)).ok();
-        if (depth == 0 && unlisted == 0) || phase.status != Outcome::Succeeded {
-            phases(out, &phase.phases, depth + 1);
+        if (depth == 0 && more_passed == 0) || phase.status != Outcome::Succeeded {
+            phases(out, &phase.phases, depth + 1, cause_line);
         }
     }
-    if unlisted > 0 {
-        writeln!(out, "{indent}{GREEN}✓{GREEN:#} {DIM}{} succeeded{DIM:#}", counted(unlisted as u64, "smaller phase"))
-            .ok();
+    if more_amiss > 0 {
+        let more = counted(more_amiss as u64, "more phase");
+        writeln!(out, "{indent}{DIM}… {more} failed or had no verdict; --json lists them{DIM:#}").ok();
+    }
+    if more_passed > 0 {
+        let more = counted(more_passed as u64, "smaller phase");
+        writeln!(out, "{indent}{GREEN}✓{GREEN:#} {DIM}{more} succeeded{DIM:#}").ok();
     }
 }
 
@@ -162,13 +165,21 @@ fn lines(phase: &Phase) -> String {
     }
 }
 
-/// In their order.
-fn worth_listing(siblings: &[Phase]) -> Vec<&Phase> {
+struct Selection<'a> {
+    /// In their order.
+    listed: Vec<&'a Phase>,
+    more_passed: usize,
+    more_amiss: usize,
+}
+
+fn select(siblings: &[Phase], cause_line: Option<u32>) -> Selection<'_> {
     if siblings.len() <= MAX_SIBLINGS {
-        return siblings.iter().collect();
+        return Selection { listed: siblings.iter().collect(), more_passed: 0, more_amiss: 0 };
     }
-    let (mut passed, mut listed): (Vec<_>, Vec<_>) =
+    let (mut passed, mut amiss): (Vec<_>, Vec<_>) =
         siblings.iter().partition(|phase| phase.status == Outcome::Succeeded);
+    let has_cause = |phase: &Phase| cause_line.is_some_and(|line| (phase.first_line..=phase.last_line).contains(&line));
+    amiss.sort_by_key(|phase| Reverse((has_cause(phase), phase.status == Outcome::Failed)));
     let size = |phase: &Phase| {
         (
             phase.seconds.map(|seconds| seconds as u64),
@@ -178,7 +189,10 @@ fn worth_listing(siblings: &[Phase]) -> Vec<&Phase> {
         )
     };
     passed.sort_by_key(|phase| Reverse(size(phase)));
-    listed.extend(passed.into_iter().take(LARGEST_SIBLINGS));
+    let (more_passed, more_amiss) =
+        (passed.len().saturating_sub(LARGEST_SIBLINGS), amiss.len().saturating_sub(MAX_SIBLINGS));
+    let mut listed: Vec<_> =
+        amiss.into_iter().take(MAX_SIBLINGS).chain(passed.into_iter().take(LARGEST_SIBLINGS)).collect();
     listed.sort_by_key(|phase| phase.first_line);
-    listed
+    Selection { listed, more_passed, more_amiss }
 }

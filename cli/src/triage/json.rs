@@ -5,16 +5,16 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
 use buildfold_core::batch::{Omitted, Triage};
-use buildfold_core::report::spelled_out;
 use buildfold_core::{Build, Kind};
 use serde::Serialize;
 use serde_json::json;
 
+use crate::print;
 use crate::survey::Survey;
 
 /// A log's summary is kept as text, which takes less room.
 pub fn summary(build: &Build) -> String {
-    spelled_out(&serde_json::to_string(&build.summary()).expect("a summary is plain data"))
+    print::json::text(&build.summary())
 }
 
 /// What follows the logs in the JSON.
@@ -52,18 +52,18 @@ pub fn print(survey: &Survey, triage: &Triage, summaries: &HashMap<usize, Option
     let mut out = BufWriter::new(io::stdout().lock());
     write!(out, "{{\"logs\":[")?;
     for (at, job) in triage.jobs.iter().enumerate() {
-        let names = fields(&json!({"name": job.name, "label": job.label, "related": job.related}))?;
+        let names = fields(&json!({"name": job.name, "label": job.label, "related": job.related}));
         let summary = survey.batch.find(&job.name).and_then(|index| summaries[&index].as_deref()).unwrap_or("{}");
         write!(out, "{}{{{names},{}", if at == 0 { "" } else { "," }, &summary[1..])?;
     }
-    writeln!(out, "],{}}}", fields(&sorted(triage))?)?;
+    writeln!(out, "],{}}}", fields(&sorted(triage)))?;
     Ok(out.flush()?)
 }
 
 /// An object in JSON, without its braces.
-fn fields(object: &impl Serialize) -> Result<String> {
-    let json = serde_json::to_string(object)?;
-    Ok(spelled_out(&json[1..json.len() - 1]))
+fn fields(object: &impl Serialize) -> String {
+    let json = print::json::text(object);
+    json[1..json.len() - 1].into()
 }
 
 fn sorted(triage: &Triage) -> Sorted<'_> {

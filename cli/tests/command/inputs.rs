@@ -47,6 +47,8 @@ fn a_summary_gives_no_command_to_a_service_and_its_json_stays_the_same() {
     let log = "a.c:1:1: error: ##vso[task.complete]\n";
     assert!(printed(&["summary", "--exit-code", "1", "-"], log).contains("error: \\u0023#vso["));
     assert_eq!(parsed(&["summary", "--json", "--exit-code", "1", "-"], log)["cause"]["text"], log.trim());
+    let json = printed(&["summary", "--json", "--exit-code", "1", "--title", "a\u{9b}\"\u{202e}", "-"], log);
+    assert!(json.contains("error: \\u0023#vso[") && json.contains(r#""a\u009b\"\u202e""#), "{json}");
 }
 
 #[test]

@@ -116,3 +116,12 @@ fn a_closed_pipe_is_no_error() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+fn of_many_failed_phases_a_few_are_listed_and_the_rest_counted() {
+    let failed = |task| format!("NOTE: recipe frob{task}-1-r0: task do_fetch: Failed\n");
+    let log: String = (0..500).map(failed).collect();
+    let text = printed(&["summary", "-"], &log);
+    assert_eq!(text.lines().filter(|line| line.starts_with("✕ frob")).count(), 40, "{text}");
+    assert!(text.ends_with("… 460 more phases failed or had no verdict; --json lists them\n"), "{text}");
+}
