@@ -11,10 +11,14 @@ pub fn rules() -> RuleSet {
     RULES.with(RuleSet::clone)
 }
 
-/// Reads a log whole and in two chunks, which must agree, and uses it.
 pub fn read(bytes: &[u8]) {
-    let Ok(log) = Log::from_bytes(bytes, Options::default(), &rules()) else { return };
-    let mut chunked = Log::new(Options::default(), &rules());
+    read_with(bytes, &rules());
+}
+
+/// Reads a log whole and in two chunks, which must agree, and uses it.
+pub fn read_with(bytes: &[u8], rules: &RuleSet) {
+    let Ok(log) = Log::from_bytes(bytes, Options::default(), rules) else { return };
+    let mut chunked = Log::new(Options::default(), rules);
     bytes.chunks(bytes.len().div_ceil(2)).try_for_each(|chunk| chunked.push(chunk)).unwrap();
     chunked.finish().unwrap();
     let build = Build::new(log);
