@@ -66,7 +66,7 @@ fn execute(arguments: Arguments) -> Result<()> {
         Some(Command::Summary { input, markdown: true, no_mask, .. }) => report(&input, !no_mask),
         Some(Command::Summary { input, .. }) => {
             let loaded = input::load(&input, &Formats::load(&input.reading.formats, false)?)?;
-            let summary = print::summary(&loaded.build.summary(), &loaded.build, &loaded.name);
+            let summary = print::summary(&loaded.build, &loaded.name);
             print::coloured(&(summary + &print::footnote(loaded.choice().as_deref())))
         }
         Some(Command::Triage { input, form, no_mask }) => triage::print(&input, &form, !no_mask),
@@ -124,12 +124,12 @@ fn compare(good: PathBuf, bad: &Input, as_json: bool) -> Result<()> {
     let formats = Formats::load(&bad.reading.formats, false)?;
     let loaded = load_with(bad, &formats)?;
     let good = input::load(&bad.baseline(good, &loaded.name)?, &formats)?.build;
-    let comparison = Compared::new(&good, &loaded.build).comparison;
+    let bad = &loaded.build;
     if as_json {
-        print::json::print(&comparison)
-    } else {
-        print::coloured(&print::comparison(&comparison, loaded.build.log()))
+        return print::json::print(&Compared::new(&good, bad).comparison);
     }
+    let compared = Compared::without_phases(&good, bad);
+    print::coloured(&print::comparison(&compared.comparison, compared.phases(&good, bad), bad.log()))
 }
 
 fn text(input: &Input, phase: Option<&str>) -> Result<()> {

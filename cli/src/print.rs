@@ -17,7 +17,7 @@ use buildfold_core::report::wording::sentence;
 use buildfold_core::report::{defused, inert, spelled_out};
 pub use comparison::comparison;
 use serde::Serialize;
-pub use summary::summary;
+pub use summary::{summary, verdict};
 pub use triage::triage;
 
 use crate::input::Loaded;

@@ -17,7 +17,6 @@ use anyhow::Result;
 use buildfold_core::ci::environment::Job;
 use buildfold_core::ci::run::Remark;
 use buildfold_core::report::defused;
-use buildfold_core::report::summary::Summary;
 use buildfold_core::{Build, Checkout, Outcome};
 use process::Ending;
 use recording::Recording;
@@ -73,8 +72,7 @@ fn report(run: &Run, job: &Job, recording: Recording, ending: &Ending) -> Result
 
 /// On standard error, so that standard output is the command's alone.
 fn print_cause(build: &Build, name: &str) -> Result<()> {
-    let up_to_cause = Summary { tests: None, ..build.headline() };
-    Ok(write!(anstream::stderr().lock(), "\n{}", defused(&print::summary(&up_to_cause, build, name)))?)
+    Ok(write!(anstream::stderr().lock(), "\n{}", defused(&print::verdict(build, name)))?)
 }
 
 fn tell_of(result: Result<()>) {

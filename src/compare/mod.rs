@@ -20,7 +20,7 @@ use clues::Clues;
 use differences::Side;
 use digest::Digest;
 use foldhash::HashSet;
-use phases::Reach;
+use phases::{Pairs, Reach};
 pub use phases::{PhasePair, Standing};
 use serde::{Deserialize, Serialize};
 pub use words::{Mark, Piece, pick_out};
@@ -65,11 +65,19 @@ pub struct Compared {
     pub comparison: Comparison,
     good: Digest,
     bad: Digest,
+    pairs: Pairs,
 }
 
 impl Compared {
     /// Compares `bad` with `good`.
-    pub fn new(good_build: &Build, bad_build: &Build) -> Self {
+    pub fn new(good: &Build, bad: &Build) -> Self {
+        let mut compared = Self::without_phases(good, bad);
+        compared.comparison.phases = compared.phases(good, bad).collect();
+        compared
+    }
+
+    /// For a caller that takes what it needs from [`Self::phases`]. A list of them all may be larger than the logs.
+    pub fn without_phases(good_build: &Build, bad_build: &Build) -> Self {
         let (mut good, mut bad) = (Digest::new(good_build.log()), Digest::new(bad_build.log()));
         let reach = Reach::new(&good_build.outline, &bad_build.outline);
         let baseline_reach =
@@ -101,7 +109,7 @@ impl Compared {
             flags: of(Subject::Flag),
             checks: of(Subject::Check),
             cause_line: bad_build.cause().map(|cause| cause.line),
-            phases: phases::pair_up((good_build, &good), (bad_build, &bad), &reach),
+            phases: Vec::new(),
             new_lines: new_lines(&good, &bad, good_build, bad_build),
             unrelated: match package(good_build).zip(package(bad_build)) {
                 Some((one, other)) if one != other && is_of_one_package => true,
@@ -110,7 +118,13 @@ impl Compared {
             notices: good_notices.chain(bad_build.log().notices().iter().cloned()).collect(),
             swapped: good_build.outcome() == Outcome::Failed && bad_build.outcome() != Outcome::Failed,
         };
-        Self { comparison, good, bad }
+        let pairs = Pairs::new((good_build, &good), (bad_build, &bad), &reach);
+        Self { comparison, good, bad, pairs }
+    }
+
+    /// The phases of both builds.
+    pub fn phases(&self, good: &Build, bad: &Build) -> impl ExactSizeIterator<Item = PhasePair> {
+        self.pairs.iter(&good.outline.phases, &bad.outline.phases)
     }
 
     /// The differences within the phase with this id, or within the whole logs if it is empty. There is at least one row.

@@ -1,5 +1,6 @@
 //! What is said about a build: its summary, the wording of it, and the links and reports that leave the machine.
 
+pub mod brief;
 mod inert;
 pub mod link;
 pub mod overview;

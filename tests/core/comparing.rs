@@ -330,3 +330,10 @@ fn each_side_of_a_row_quotes_its_own_log() {
     assert!(rows[3][0].ends_with("-fold -c a.c") && rows[3][1].ends_with("-fnew -c a.c"), "{:?}", rows[3]);
     assert_eq!(rows[4], ["1 got 1 of 5", "5 got 9 of 9"]);
 }
+
+#[test]
+fn a_phase_without_lines_says_nothing_of_how_far_a_build_got() {
+    let log = |text: &str| text.replace('|', "travis_time:start:1\r\x1b[0K");
+    let (good, bad) = (log("$ export FROB=2\n|$ make deps\n||tidying\n"), log("||$ make deps\n|$ make check\n"));
+    assert_eq!(worded(&compare(good, bad)), ["FROB: removed 2"]);
+}

@@ -16,7 +16,7 @@ const MAX_NEW_LINES: usize = 20;
 /// Of the new lines that are shown, so many may follow the cause.
 const LINES_AFTER_CAUSE: usize = 10;
 
-pub fn comparison(comparison: &Comparison, bad: &Log) -> String {
+pub fn comparison(comparison: &Comparison, pairs: impl ExactSizeIterator<Item = PhasePair>, bad: &Log) -> String {
     let mut out = String::new();
     let notes = [
         (comparison.unrelated, "These logs seem to be unrelated."),
@@ -39,7 +39,7 @@ pub fn comparison(comparison: &Comparison, bad: &Log) -> String {
     changes(&mut out, "Environment", &comparison.environment);
     changes(&mut out, "Compiler flags", &comparison.flags);
     changes(&mut out, "Configure checks", &comparison.checks);
-    phases(&mut out, &comparison.phases);
+    phases(&mut out, pairs);
     new_lines(&mut out, comparison, bad);
     out
 }
@@ -73,20 +73,24 @@ fn write_change(out: &mut String, change: &Change) {
 }
 
 /// Where there are too many, only those in which the builds differ.
-fn phases(out: &mut String, pairs: &[PhasePair]) {
-    writeln!(out, "{BOLD}Phases{BOLD:#}{}", if pairs.is_empty() { ": none" } else { "" }).ok();
-    let mut shown: Vec<_> = pairs.iter().filter(|pair| pair.depth() == 0 || pair.is_notable()).collect();
-    let wanted = shown.len();
+fn phases(out: &mut String, pairs: impl ExactSizeIterator<Item = PhasePair>) {
+    writeln!(out, "{BOLD}Phases{BOLD:#}{}", if pairs.len() == 0 { ": none" } else { "" }).ok();
     let status = |side: &Option<Standing>| side.as_ref().map(|side| side.status);
-    let was_run = |pair: &&PhasePair| pair.is_notable() && !pair.not_reached;
-    let ended_otherwise = |pair: &&PhasePair| status(&pair.before) != status(&pair.after);
-    for is_kept in [&was_run as &dyn Fn(&&PhasePair) -> bool, &ended_otherwise] {
-        if shown.len() > MAX_PHASES {
-            shown.retain(is_kept);
+    // Ever narrower choices. One more than fits shows that a choice is too wide.
+    let (mut choices, mut wanted): ([Vec<PhasePair>; 3], _) = (Default::default(), 0);
+    for pair in pairs.filter(|pair| pair.depth() == 0 || pair.is_notable()) {
+        wanted += 1;
+        let was_run = pair.is_notable() && !pair.not_reached;
+        let ended_otherwise = was_run && status(&pair.before) != status(&pair.after);
+        for (choice, belongs) in choices.iter_mut().zip([true, was_run, ended_otherwise]) {
+            if belongs && choice.len() <= MAX_PHASES {
+                choice.push(pair.clone());
+            }
         }
     }
-    shown.truncate(MAX_PHASES);
-    for pair in &shown {
+    let shown = choices.iter().find(|choice| choice.len() <= MAX_PHASES);
+    let shown = shown.map_or_else(|| &choices[2][..MAX_PHASES], Vec::as_slice);
+    for pair in shown {
         let absence = if pair.not_reached { "not reached" } else { "absent" };
         let before = pair.before.as_ref().map_or("absent".into(), |side| standing(side, "vanished warning"));
         let after = pair.after.as_ref().map_or(absence.into(), |side| standing(side, "new warning"));

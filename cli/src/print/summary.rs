@@ -1,10 +1,10 @@
 //! A summary, for a terminal.
 
-use std::cmp::Reverse;
 use std::fmt::Write;
 
+use buildfold_core::report::brief::{BriefPhase, Row};
 use buildfold_core::report::overview::Overview;
-use buildfold_core::report::summary::{Phase, Summary};
+use buildfold_core::report::summary::Summary;
 use buildfold_core::report::wording::{
     SUSPECTS_SHOWN, counted, duration, grouped, problem_counts, sentence, shorten_paths,
 };
@@ -16,14 +16,29 @@ use super::{BOLD, DIM, GREEN, MAX_LINE_CHARS, RED, YELLOW, colour, inert};
 const MAX_CAUSE_LINES: usize = 12;
 const MAX_SCRIPT_LINES: usize = 8;
 const HEADLINE_LINES: usize = 3;
-/// Of more siblings than this, only so many that did not succeed and the few largest of the rest are listed.
-const MAX_SIBLINGS: usize = 40;
-const LARGEST_SIBLINGS: usize = 8;
 const MAX_ROW_CHARS: usize = 100;
 /// A shorter wait is not worth a line.
 const MIN_WAIT_SECONDS: f64 = 10.0;
 
-pub fn summary(summary: &Summary, build: &Build, name: &str) -> String {
+pub fn summary(build: &Build, name: &str) -> String {
+    let mut out = verdict(build, name);
+    if let Some(tests) = build.tests() {
+        super::tests::tests(&mut out, tests);
+    }
+    let rows = build.brief_phases();
+    if !rows.is_empty() {
+        out.push('\n');
+        phases(&mut out, &rows);
+    }
+    if build.cause().is_none() && build.outcome() != Outcome::Failed {
+        overview(&mut out, &build.overview());
+    }
+    out
+}
+
+/// The outcome and the cause.
+pub fn verdict(build: &Build, name: &str) -> String {
+    let summary = &build.headline();
     let colour = colour(summary.outcome).bold();
     let title = inert(summary.title.as_deref().unwrap_or(name));
     let mut out =
@@ -41,16 +56,6 @@ pub fn summary(summary: &Summary, build: &Build, name: &str) -> String {
     }
     if let Some(found) = &summary.cause {
         cause(&mut out, summary, found, &build.path_at(found.line));
-    }
-    if let Some(tests) = &summary.tests {
-        super::tests::tests(&mut out, tests);
-    }
-    if !summary.phases.is_empty() {
-        out.push('\n');
-        phases(&mut out, &summary.phases, 0, summary.cause.as_ref().map(|cause| cause.line));
-    }
-    if summary.cause.is_none() && summary.outcome != Outcome::Failed {
-        overview(&mut out, &build.overview());
     }
     out
 }
@@ -131,68 +136,34 @@ fn is_plain_from(text: &str, headline: &str) -> bool {
     headline.split(' ').all(|word| start.contains(word.rsplit('…').find(|part| !part.is_empty()).unwrap_or(word)))
 }
 
-/// Lists the outer two levels, and deeper ones where something is amiss.
-fn phases(out: &mut String, siblings: &[Phase], depth: usize, cause_line: Option<u32>) {
-    let indent = "  ".repeat(depth);
-    let Selection { listed, more_passed, more_amiss } = select(siblings, cause_line);
-    for phase in listed {
-        let colour = colour(phase.status);
-        write!(out, "{indent}{colour}{}{colour:#} {}", phase.status.sign(), inert(&phase.title)).ok();
-        for (noun, count) in problem_counts(phase.errors, phase.warnings) {
-            let colour = if noun == "error" { RED } else { YELLOW };
-            write!(out, "  {colour}{count}{colour:#}").ok();
+fn phases(out: &mut String, rows: &[(usize, Row)]) {
+    for (depth, row) in rows {
+        out.push_str(&"  ".repeat(*depth));
+        match row {
+            Row::Phase(listed) => phase(out, listed),
+            Row::MoreAmiss(count) => {
+                let more = counted(*count as u64, "more phase");
+                writeln!(out, "{DIM}… {more} failed or had no verdict; --json lists them{DIM:#}").ok();
+            }
+            Row::MorePassed(count) => {
+                let more = counted(*count as u64, "smaller phase");
+                writeln!(out, "{GREEN}✓{GREEN:#} {DIM}{more} succeeded{DIM:#}").ok();
+            }
         }
-        let took = phase.seconds.map(|seconds| format!(" · {}", duration(seconds))).unwrap_or_default();
-        writeln!(out, "  {DIM}{}{took}{DIM:#}", lines(phase)).ok();
-        if (depth == 0 && more_passed == 0) || phase.status != Outcome::Succeeded {
-            phases(out, &phase.phases, depth + 1, cause_line);
-        }
-    }
-    if more_amiss > 0 {
-        let more = counted(more_amiss as u64, "more phase");
-        writeln!(out, "{indent}{DIM}… {more} failed or had no verdict; --json lists them{DIM:#}").ok();
-    }
-    if more_passed > 0 {
-        let more = counted(more_passed as u64, "smaller phase");
-        writeln!(out, "{indent}{GREEN}✓{GREEN:#} {DIM}{more} succeeded{DIM:#}").ok();
     }
 }
 
-fn lines(phase: &Phase) -> String {
-    match (phase.first_line, phase.last_line) {
+fn phase(out: &mut String, phase: &BriefPhase) {
+    let colour = colour(phase.status);
+    write!(out, "{colour}{}{colour:#} {}", phase.status.sign(), inert(&phase.title)).ok();
+    for (noun, count) in problem_counts(phase.errors, phase.warnings) {
+        let colour = if noun == "error" { RED } else { YELLOW };
+        write!(out, "  {colour}{count}{colour:#}").ok();
+    }
+    let lines = match (phase.lines.start(), phase.lines.end()) {
         (first, last) if first == last => format!("line {first}"),
         (first, last) => format!("lines {first}-{last}"),
-    }
-}
-
-struct Selection<'a> {
-    /// In their order.
-    listed: Vec<&'a Phase>,
-    more_passed: usize,
-    more_amiss: usize,
-}
-
-fn select(siblings: &[Phase], cause_line: Option<u32>) -> Selection<'_> {
-    if siblings.len() <= MAX_SIBLINGS {
-        return Selection { listed: siblings.iter().collect(), more_passed: 0, more_amiss: 0 };
-    }
-    let (mut passed, mut amiss): (Vec<_>, Vec<_>) =
-        siblings.iter().partition(|phase| phase.status == Outcome::Succeeded);
-    let has_cause = |phase: &Phase| cause_line.is_some_and(|line| (phase.first_line..=phase.last_line).contains(&line));
-    amiss.sort_by_key(|phase| Reverse((has_cause(phase), phase.status == Outcome::Failed)));
-    let size = |phase: &Phase| {
-        (
-            phase.seconds.map(|seconds| seconds as u64),
-            phase.warnings,
-            phase.phases.len(),
-            phase.last_line - phase.first_line,
-        )
     };
-    passed.sort_by_key(|phase| Reverse(size(phase)));
-    let (more_passed, more_amiss) =
-        (passed.len().saturating_sub(LARGEST_SIBLINGS), amiss.len().saturating_sub(MAX_SIBLINGS));
-    let mut listed: Vec<_> =
-        amiss.into_iter().take(MAX_SIBLINGS).chain(passed.into_iter().take(LARGEST_SIBLINGS)).collect();
-    listed.sort_by_key(|phase| phase.first_line);
-    Selection { listed, more_passed, more_amiss }
+    let took = phase.seconds.map(|seconds| format!(" · {}", duration(seconds))).unwrap_or_default();
+    writeln!(out, "  {DIM}{lines}{took}{DIM:#}").ok();
 }
