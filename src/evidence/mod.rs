@@ -10,6 +10,7 @@ use std::ops::Range;
 pub use diagnostics::Diagnostic;
 use diagnostics::Diagnostics;
 use effects::Unconfirmed;
+use memchr::memmem;
 use reports::Reports;
 pub use reports::{Claim, Facts, Failure, Report};
 use smallvec::SmallVec;
@@ -217,7 +218,11 @@ impl Evidence {
     #[inline(always)]
     fn counts(&self, rule: &CompiledRule, number: u32) -> bool {
         let format = rule.format;
-        let is_inside = |part| self.tree.open_phases(format).any(|node| self.tree.nodes[node].title.contains(part));
+        let is_inside = |part: &str| {
+            let has_part =
+                |node: usize| memmem::find(self.tree.nodes[node].title.as_bytes(), part.as_bytes()).is_some();
+            self.tree.open_phases(format).any(has_part)
+        };
         let ends_quote = |quoter: FormatRef| {
             rule.is_marker() && (format == quoter || format.layer > quoter.layer || format.layer == Layer::Service)
         };

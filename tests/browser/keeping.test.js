@@ -103,6 +103,27 @@ test('a load that a drop interrupts starts again on Undo, or if the drop is no l
   }
 });
 
+test('a linked log shows its first lines until the worker has come, and a drop meanwhile can be undone', async () => {
+  const page = await stage.visit('about:blank');
+  let release;
+  const isReleased = new Promise(resolve => { release = resolve; });
+  await page.route('**/buildfold-worker.wasm', route => isReleased.then(() => route.continue()));
+  await page.goto(`${stage.server.site}?log=/failed.log`);
+  await shows(row(page, 2), /\S/);
+  assert.equal(await row(page, 2).textContent(), FAILED.split('\n')[1]);
+  await drop(page, stage.goodFile);
+  release();
+  await shows(outcome(page), /Succeeded/);
+  await button(page, 'Undo').click();
+  await shows(cause(page), CAUSE);
+});
+
+test('a link to a baseline that is not there opens the log, and says so', async () => {
+  const page = await stage.visitSite('?log=/failed.log#against=gone.log');
+  await shows(cause(page), CAUSE);
+  await shows(notes(page), /comparison is left out: there is no log "gone.log" here/);
+});
+
 test('a part of a log is never a success, and says so in the report', async () => {
   const answers = {
     'only a part': response => response.writeHead(206, {'content-range': `bytes 0-${GOOD.length - 1}/999999`}).end(GOOD),

@@ -59,7 +59,7 @@ fn loading(progress: &Progress, send: &Send) -> Html {
                 <span>{ format!("Following {} · {amount}", progress.name) }</span>
                 { button("Stop", "", telling(send, Request::Stop)) }
             } else {
-                <span>{ format!("Reading {} · {amount}", progress.name) }</span>
+                <span>{ format!("Reading {}", progress.name) }if progress.bytes > 0 { { format!(" · {amount}") } }</span>
                 <progress aria-label="Read so far" max={total.map(|total| total.to_string())} value={total.map(|_| progress.bytes.to_string())} />
                 { button("Cancel", "", on(send, || Message::Cancel)) }
             }
