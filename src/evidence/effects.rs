@@ -58,7 +58,7 @@ impl Evidence {
             Some(Step::Ends) => self.tree.find_pair(format, &titles[0]),
             _ => None,
         };
-        if rule.has_captures {
+        if rule.tells_facts {
             self.learn(rule, fields, number, ended);
         }
         if let Some(verdict) = rule.verdict {
@@ -159,7 +159,11 @@ impl Evidence {
 }
 
 fn titles<'a>(rule: &'a CompiledRule, fields: &'a Fields) -> SmallVec<[Cow<'a, str>; 4]> {
-    rule.titles.iter().map(|title| fields.expand(title)).collect()
+    let mut titles = SmallVec::new();
+    for title in &rule.titles {
+        titles.push(fields.expand(title));
+    }
+    titles
 }
 
 /// Whether a line is `text`, with at most the remains of a colour around it.

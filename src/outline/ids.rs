@@ -100,7 +100,11 @@ fn add_slug(title: &str, slugs: &mut String) {
             let is_hash = part.len() >= 7 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
             if !part.is_empty() && !is_hash && slugs.len() - start + part.len() < MAX_SLUG_BYTES {
                 slugs.extend((slugs.len() > start).then_some('-'));
-                slugs.extend(part.chars().flat_map(char::to_lowercase));
+                if part.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+                    slugs.push_str(part);
+                } else {
+                    slugs.extend(part.chars().flat_map(char::to_lowercase));
+                }
             }
         }
     }
@@ -116,6 +120,6 @@ fn without_version(word: &str) -> &str {
         rest.starts_with(|first: char| first.is_ascii_digit())
             && rest.trim_start_matches(|digit: char| digit.is_ascii_digit()).starts_with('.')
     };
-    let version = word.match_indices('-').map(|(at, _)| at).find(|&at| is_version(&word[at + 1..]));
+    let version = (0..word.len()).find(|&at| word.as_bytes()[at] == b'-' && is_version(&word[at + 1..]));
     if is_version(word) { "" } else { &word[..version.unwrap_or(word.len())] }
 }

@@ -41,8 +41,11 @@ pub fn parse(pattern: &str) -> Result<Hir, String> {
     })
 }
 
-pub fn has_named_captures(pattern: &Hir) -> bool {
-    has_part(pattern, &|part| matches!(part.kind(), HirKind::Capture(Capture { name: Some(_), .. })))
+pub fn has_capture(pattern: &Hir, is_named: &dyn Fn(&str) -> bool) -> bool {
+    has_part(
+        pattern,
+        &|part| matches!(part.kind(), HirKind::Capture(Capture { name: Some(name), .. }) if is_named(name)),
+    )
 }
 
 pub fn has_text(pattern: &Hir, text: &[u8]) -> bool {

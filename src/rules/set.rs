@@ -16,6 +16,10 @@ use super::pattern::{self, Extent};
 use super::rule::Rule;
 use crate::store::Role;
 
+/// The names of the captures that are recorded wherever they stand.
+const FACTS: [&str; 9] =
+    ["package", "version", "arch", "distribution", "total", "time", "took", "seconds", "nanoseconds"];
+
 /// Formats, compiled. Clones are cheap, and share the work that reading any log with them has done.
 #[derive(Clone)]
 pub struct RuleSet(Rc<Compiled>);
@@ -64,6 +68,8 @@ pub struct CompiledRule {
     pub needs_phase: Option<String>,
     /// Whether a match must be taken apart: for a title, a fact, a time or an exit status.
     pub has_captures: bool,
+    /// Whether it captures a fact about the build, a time or a duration.
+    pub tells_facts: bool,
     /// Whether it does more than give its line a role, report a diagnostic or show a tool at work.
     pub has_effects: bool,
     pub extent: Extent,
@@ -186,7 +192,7 @@ impl CompiledRule {
         let is_also_mid_line = rule.meaning.is_also_mid_line || (is_users && extent.is_loose);
         let meaning = Meaning { is_also_mid_line, ..rule.meaning };
         let titles = if matches!(meaning.step, Some(Step::Begins | Step::Ends)) { &[rule.title] } else { rule.path };
-        let has_captures = pattern::has_named_captures(&pattern);
+        let has_captures = pattern::has_capture(&pattern, &|_| true);
         Ok(Self {
             id,
             format,
@@ -194,6 +200,7 @@ impl CompiledRule {
             titles: titles.iter().map(|&title| title.into()).collect(),
             needs_phase: rule.needs_phase.map(Into::into),
             has_captures,
+            tells_facts: has_captures && pattern::has_capture(&pattern, &|name| FACTS.contains(&name)),
             has_effects: has_captures || meaning.is_marker() || meaning.starts_quote,
             extent,
             is_users,
