@@ -15,12 +15,13 @@ pub fn of_task(findings: &Findings, line: u32) -> Option<String> {
         node.shape == Shape::Task || (is_job_step && !matches!(node.shape, Shape::Activity(_)))
     };
     let task_at = |line: u32| phases.lineage(phases.at(line)).find(is_apart);
+    let task = task_at(line);
     let path = phases.path(phases.at(line));
     let is_shown = |rerun: &&Rerun| evidence.formats.iter().any(|format| format.name == rerun.format);
     RERUNS.iter().filter(is_shown).find_map(|rerun| {
         let command = |near: Line| {
-            let text = &near.message()[..near.message().floor_char_boundary(MAX_MATCH_BYTES)];
-            rerun.command_for(text, &path).filter(|_| task_at(near.number()) == task_at(line))
+            let text = (task_at(near.number()) == task).then(|| near.message())?;
+            rerun.command_for(&text[..text.floor_char_boundary(MAX_MATCH_BYTES)], &path)
         };
         match rerun.side {
             Side::Above(reach) => store.lines(line.saturating_sub(reach)..line + 1).rev().find_map(command),

@@ -79,6 +79,9 @@ impl<'a> Linker<'a> {
         }
         let step = self.phases.step_at(at, &self.log.evidence().tree);
         if !self.steps.contains_key(&step) {
+            if self.is_out_of_reach(step, at) {
+                return None;
+            }
             let signs = self.read(step);
             self.steps.insert(step, signs);
         }
@@ -114,6 +117,13 @@ impl<'a> Linker<'a> {
             Some((copy, _)) => copy.folder.clone(),
             None => (is_only && !is_below_workspace).then(|| packages[0].into()),
         }
+    }
+
+    /// Whether reading a step would use up the lines that are left before it came to the line `at`.
+    fn is_out_of_reach(&self, step: usize, at: u32) -> bool {
+        let ranges = &self.phases.all[step].ranges;
+        let around = ranges.get(ranges.partition_point(|lines| lines.end <= at));
+        around.is_some_and(|lines| at.saturating_sub(lines.start) > self.lines_left)
     }
 
     fn read(&mut self, step: usize) -> Signs {

@@ -194,3 +194,18 @@ fn a_failed_test_is_linked_too() {
         Some(format!("https://github.com/example/frob/blob/{COMMIT}/t.py#L9"))
     );
 }
+
+#[test]
+fn a_step_too_long_to_follow_leaves_the_next_its_links() {
+    let failure = |name: &str, passes: usize| {
+        let output = format!(
+            "=== test session starts ===\nrootdir: /work/frob/frob\n{}=== FAILURES ===\n___ {name} ___\nE   no\n\
+             tests/{name}.py:9: AssertionError\n=== 1 failed in 0.1s ===\n{FAILED}",
+            ".\n".repeat(passes)
+        );
+        step("pytest", &output)
+    };
+    let build = read(job(&(failure("test_a", 250_000) + &failure("test_b", 1))));
+    let is_linked = build.tests().unwrap().failures.iter().map(|test| test.file_url.is_some());
+    assert_eq!(Vec::from_iter(is_linked), [false, true]);
+}

@@ -154,6 +154,9 @@ impl Mention {
 
 /// Adds the entries below each heading of a list.
 fn with_entries(mentions: Vec<Mention>, store: &Store) -> Vec<Mention> {
+    if mentions.iter().all(|mention| mention.pattern.entries.is_empty()) {
+        return mentions;
+    }
     let mut all = Vec::with_capacity(mentions.len());
     let mut mentions = mentions.into_iter().peekable();
     while let Some(heading) = mentions.next() {
