@@ -13,20 +13,14 @@ use regex_automata::util::start;
 use regex_automata::{Anchored, MatchKind};
 use regex_syntax::hir::Hir;
 
+use super::table::{DEAD, SPECIAL, START, State, Table, UNKNOWN};
+
 /// With more states than this the table starts afresh.
 const MAX_STATES: usize = 20_000;
 const NEVER_FAILS: &str = "the DFA has no quit bytes, and its cache no limit";
 
-/// A state's index, with `SPECIAL` added if there is more to do than to go on.
-type State = u16;
-const SPECIAL: State = 0x8000;
-const DEAD: State = SPECIAL | 0x7FFE;
-const UNKNOWN: State = SPECIAL | 0x7FFF;
-const START: State = 0;
-
 pub struct Automaton {
-    /// By state, then by byte.
-    next: Vec<[State; 256]>,
+    table: Table,
     states: Vec<Known>,
     by_id: HashMap<LazyStateID, State>,
     dfa: DFA,
@@ -55,7 +49,7 @@ impl Automaton {
             .build_from_nfa(nfa)
             .expect("each rule was checked");
         let mut automaton = Self {
-            next: Vec::new(),
+            table: Table::default(),
             states: Vec::new(),
             by_id: HashMap::default(),
             cache: dfa.create_cache(),
@@ -76,7 +70,7 @@ impl Automaton {
         let (mut state, mut at, mut best) = (START, 0, None::<(usize, usize)>);
         loop {
             let mut next;
-            (state, next, at) = walk(&self.next, text, state, at);
+            (state, next, at) = self.table.walk(text, state, at);
             if at == text.len() {
                 next = self.states[usize::from(state)].at_end;
             }
@@ -109,7 +103,7 @@ impl Automaton {
         };
         let next = self.state_for(id.expect(NEVER_FAILS));
         match byte {
-            Some(byte) => self.next[index][usize::from(byte)] = next,
+            Some(byte) => self.table.next[index][usize::from(byte)] = next,
             None => self.states[index].at_end = next,
         }
         next
@@ -125,7 +119,7 @@ impl Automaton {
                 (0..count).map(|index| self.rules[self.dfa.match_pattern(&self.cache, id, index).as_usize()]).collect();
             matched.sort_unstable();
             self.states.push(Known { id, matched, at_end: UNKNOWN });
-            self.next.push([UNKNOWN; 256]);
+            self.table.next.push([UNKNOWN; 256]);
             (self.states.len() - 1) as State | if count > 0 { SPECIAL } else { 0 }
         })
     }
@@ -133,41 +127,10 @@ impl Automaton {
     #[cold]
     fn start_afresh(&mut self) {
         self.cache.reset(&self.dfa);
-        self.next.clear();
+        self.table = Table::default();
         self.states.clear();
         self.by_id.clear();
         let start = self.dfa.start_state(&mut self.cache, &start::Config::new().anchored(Anchored::Yes));
         self.state_for(start.expect(NEVER_FAILS));
     }
-}
-
-/// Goes on from `state` at `at` up to a special state or the end. Returns the state before that, that state, and where.
-#[inline(always)]
-fn walk(table: &[[State; 256]], text: &[u8], mut state: State, mut at: usize) -> (State, State, usize) {
-    // Four steps to a round, since WebAssembly checks for interrupts in each.
-    while let Some(bytes) = text[at..].first_chunk::<4>() {
-        let before = state;
-        for &byte in bytes {
-            let next = table[usize::from(state)][usize::from(byte)];
-            if next >= SPECIAL {
-                return (state, next, at);
-            }
-            (state, at) = (next, at + 1);
-        }
-        // Along a path or a word the state stays the same, so no step needs to wait for the one before.
-        if state == before {
-            let row = &table[usize::from(state)];
-            while at < text.len() && row[usize::from(text[at])] == state {
-                at += 1;
-            }
-        }
-    }
-    for &byte in &text[at..] {
-        let next = table[usize::from(state)][usize::from(byte)];
-        if next >= SPECIAL {
-            return (state, next, at);
-        }
-        (state, at) = (next, at + 1);
-    }
-    (state, UNKNOWN, at)
 }

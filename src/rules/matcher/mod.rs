@@ -3,6 +3,7 @@
 mod automaton;
 mod captures;
 mod head;
+mod table;
 
 use std::borrow::Cow;
 use std::cell::RefMut;
