@@ -21,7 +21,7 @@ pub const MAX_ARCHIVE_DEPTH: u32 = 3;
 /// How much memory it may take to hold, in LZ4, the archives of one file that are compressed, piped or inside others.
 pub const MAX_HELD_BYTES: u64 = 512 << 20;
 /// A file swells if it unpacks to more than this many times its size. Most logs stay below a third of that.
-pub const SWELLING_RATIO: u64 = 100;
+pub const SWELLING_RATIO: f64 = 100.0;
 /// How long a file that swells is read. Concluding then has three seconds before ten have passed.
 pub const MAX_SWELLING_TIME: Duration = Duration::from_secs(7);
 

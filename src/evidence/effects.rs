@@ -147,12 +147,7 @@ impl Evidence {
             Verdict::Passes => self.report(format, line, Claim::Success),
             Verdict::Finishes => self.report(format, line, Claim::Finish),
             Verdict::RunsScript => self.report(format, line, Claim::Script),
-            Verdict::StepPasses => {
-                let step = self.tree.open_phases(format).next();
-                if let Some(step) = step {
-                    self.tree.nodes[step].has_passed = true;
-                }
-            }
+            Verdict::StepPasses => self.tree.pass_step(format),
             Verdict::Excuses(reach) => self.report(format, line, Claim::Excuse { reach, depth }),
         }
     }

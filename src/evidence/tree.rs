@@ -31,6 +31,8 @@ pub struct Tree {
     /// The length of all titles together.
     pub title_bytes: usize,
     current: usize,
+    /// The phase that was last said to have passed, until a line names a task. One of the same name may run again.
+    just_passed: Option<usize>,
     /// By a hash of the parent and the name, which is too long for two to meet by chance.
     tasks: HashMap<FormatRef, HashMap<u64, usize>>,
 }
@@ -83,7 +85,14 @@ pub enum Opening {
 impl Default for Tree {
     fn default() -> Self {
         let root = Node::new(ROOT, "", None, Shape::Pair, 0);
-        Self { nodes: vec![root], segments: vec![(1, ROOT)], title_bytes: 0, current: ROOT, tasks: HashMap::default() }
+        Self {
+            nodes: vec![root],
+            segments: vec![(1, ROOT)],
+            title_bytes: 0,
+            current: ROOT,
+            just_passed: None,
+            tasks: HashMap::default(),
+        }
     }
 }
 
@@ -205,6 +214,7 @@ impl Tree {
 
     /// Switches to the task at `path`, or out of the format's tasks. Returns whether the task is new.
     pub fn switch_task(&mut self, format: FormatRef, path: &[Cow<str>], from: u32) -> bool {
+        self.just_passed = None;
         let ends = {
             let mut tasks = self.open_phases(format).filter(|&node| self.nodes[node].shape == Shape::Task);
             tasks.next().map(|innermost| (innermost, tasks.last().unwrap_or(innermost)))
@@ -233,10 +243,21 @@ impl Tree {
         self.nodes.len() > known
     }
 
+    /// Notes that the format's innermost phase succeeded.
+    pub fn pass_step(&mut self, format: FormatRef) {
+        let step = self.open_phases(format).next();
+        if let Some(step) = step {
+            self.nodes[step].has_passed = true;
+        }
+        self.just_passed = step;
+    }
+
     /// For trouble that names no task: it is not that of one which has passed.
     #[inline]
     pub fn leave_passed_task(&mut self, from: u32) {
-        if let Node { shape: Shape::Task, has_passed: true, format: Some(format), .. } = self.nodes[self.current] {
+        if self.just_passed == Some(self.current)
+            && let Node { shape: Shape::Task, format: Some(format), .. } = self.nodes[self.current]
+        {
             self.switch_task(format, &[], from);
         }
     }

@@ -111,6 +111,14 @@ fn an_error_that_names_no_task_is_not_that_of_the_last_one() {
 }
 
 #[test]
+fn a_task_that_passed_and_runs_again_keeps_its_errors() {
+    let task = |word| format!("NOTE: recipe frob-1.2-r0: task do_compile: {word}\n");
+    let failure = "ERROR: mc:b:frob-1.2-r0 do_compile: oe_runmake failed\nLog data follows:\n| a.c:1:1: error: no\n";
+    let log = [&task("Started"), &task("Succeeded"), &task("Started"), failure, &task("Failed")].concat();
+    assert_eq!(cause(&log).phase.as_deref(), Some("frob/do_compile"));
+}
+
+#[test]
 fn a_rerun_command_is_safe_to_paste() {
     let rerun = |name: &str| failed(&pytest(name, "no")).tests().unwrap().failures[0].rerun.clone();
     for parameter in ["$(touch x)", "it's \"so\"", "`id`; !!", "a\\b *"] {

@@ -164,17 +164,27 @@ fn the_text_before_a_damaged_place_is_read() {
 #[test]
 fn only_a_file_that_swells_runs_out_of_time() {
     thread_local!(static NOW: Cell<Duration> = Cell::default());
-    // Each piece takes its reader a second.
-    let ending = |text: &str| {
+    let gzipped = |bytes: &[u8]| {
         let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-        packer.write_all(text.as_bytes()).unwrap();
+        packer.write_all(bytes).unwrap();
+        Member::whole(packer.finish().unwrap())
+    };
+    let ending = |file: &Member, seconds_a_piece: u64, piece_bytes: usize| {
         let unpacker = Unpacker { clock: || NOW.get(), ..Options::default().unpacker(unpack::decode) };
-        let Ok(Opened::Text(mut text)) = unpacker.open(&Member::whole(packer.finish().unwrap())) else { panic!() };
-        while text.read(&mut [0; 100_000])? > 0 {
-            NOW.set(NOW.get() + Duration::from_secs(1));
+        let opened = match unpacker.open(file)? {
+            Opened::Archive(archive) => unpacker.open(&archive.members[0].1)?,
+            text => text,
+        };
+        let Opened::Text(mut text) = opened else { panic!() };
+        while std::io::copy(&mut text.by_ref().take(piece_bytes as u64), &mut std::io::sink())? > 0 {
+            NOW.set(NOW.get() + Duration::from_secs(seconds_a_piece));
         }
         Ok(())
     };
-    assert_eq!(ending(&"\x1b[1Aagain\n".repeat(300_000)), Err(Error::Runaway));
-    assert_eq!(ending(&(0..300_000).map(|number| format!("line {number}\n")).collect::<String>()), Ok(()));
+    let repeats = "\x1b[1Aagain\n".repeat(300_000).into_bytes();
+    let varied: String = (0..300_000).map(|number| format!("line {number}\n")).collect();
+    assert_eq!(ending(&gzipped(&repeats), 1, 100_000), Err(Error::Runaway));
+    assert_eq!(ending(&gzipped(&zipped(&[("a.log", &repeats)])), 1, 100_000), Err(Error::Runaway));
+    assert_eq!(ending(&gzipped(varied.as_bytes()), 1, 100_000), Ok(()));
+    assert_eq!(ending(&gzipped(&repeats), 3600, 2_000_000), Ok(()), "it was only suspended");
 }

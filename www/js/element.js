@@ -2,6 +2,8 @@
 
 /** How much of a stream is read before the worker asks for it. */
 const READ_AHEAD_BYTES = 4 << 20;
+/** A browser checks each buffer that it transfers against all the others. */
+const READ_AHEAD_CHUNKS = 256;
 
 /**
  * Feeds a stream to the worker: all that has come, each time it asks. Safari cannot transfer a stream itself.
@@ -34,7 +36,8 @@ function pump(stream) {
       chunks.push(chunk);
       bytes += chunk.length;
       answer();
-      if (bytes >= READ_AHEAD_BYTES) await new Promise(resolve => { resume = () => resolve(undefined); });
+      if (bytes < READ_AHEAD_BYTES && chunks.length < READ_AHEAD_CHUNKS) continue;
+      await new Promise(resolve => { resume = () => resolve(undefined); });
     }
   }
 
@@ -260,7 +263,7 @@ class BuildFold extends HTMLElement {
       this.#root.replaceChildren(mount);
       return new pageBindings.Viewer(this, mount);
     }, error => {
-      const reason = error instanceof WebAssembly.CompileError || typeof WebAssembly === 'undefined'
+      const reason = typeof WebAssembly === 'undefined' || error instanceof WebAssembly.CompileError
         ? 'WebAssembly is blocked here, or this browser lacks WebAssembly SIMD. A content security policy needs \'wasm-unsafe-eval\''
         : error.message;
       const message = `The log viewer cannot start: ${reason}.`;

@@ -7,7 +7,7 @@ use flate2::CrcReader;
 use serde::{Deserialize, Serialize};
 
 use super::held::{Held, Usage};
-use super::runaway::{Clock, watched};
+use super::runaway::{Swelling, Watch};
 use super::storage::{Shared, Slice, Storage, Stream, buffered};
 use crate::error::{Error, MAX_ARCHIVE_DEPTH};
 
@@ -52,6 +52,7 @@ pub struct Nesting {
     depth: u32,
     /// Shared by all that came out of one file.
     held: Arc<Usage>,
+    pub swelling: Swelling,
 }
 
 impl Member {
@@ -71,11 +72,11 @@ impl Member {
         Self { packed: Ok(Packed { bytes: Slice::whole(storage), decoder: None, checksum: None }), nesting }
     }
 
-    pub(super) fn bytes(&self, clock: Clock) -> Result<Stream, Error> {
+    pub(super) fn bytes(&self, watch: &Watch) -> Result<Stream, Error> {
         let Packed { bytes, decoder, checksum } = self.packed.clone()?;
-        let stored: Stream = Box::new(buffered(bytes));
+        let stored = watch.input(Box::new(buffered(bytes)));
         let unpacked = match decoder {
-            Some(decoder) => watched(decoder, stored, clock),
+            Some(decoder) => decoder(stored),
             None => stored,
         };
         Ok(match checksum {

@@ -20,6 +20,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use member::Nesting;
 pub use member::{Archive, Entry, Member};
 pub use runaway::Clock;
+use runaway::Watch;
 use storage::Shared;
 pub use storage::{Storage, Stream};
 
@@ -79,29 +80,44 @@ impl Read for Text {
 impl Unpacker {
     /// Opens a file, or a member of an archive.
     pub fn open(&self, member: &Member) -> Result<Opened, Error> {
-        self.unwrap(member.bytes(self.clock)?, member.stored(), &member.nesting)
+        let watch = Watch::new(self.clock, member.nesting.swelling);
+        self.unwrap(member.bytes(&watch)?, member.stored(), &member.nesting, &watch)
     }
 
     /// Opens what can be read only once.
     pub fn open_stream(&self, stream: Stream) -> Result<Opened, Error> {
-        self.unwrap(stream, None, &Nesting::default())
+        let nesting = Nesting::default();
+        let watch = Watch::new(self.clock, nesting.swelling);
+        self.unwrap(watch.input(stream), None, &nesting, &watch)
     }
 
     /// `stored` has the same bytes, for an archive to be read in place.
-    fn unwrap(&self, bytes: Stream, mut stored: Option<Shared>, nesting: &Nesting) -> Result<Opened, Error> {
+    fn unwrap(
+        &self,
+        bytes: Stream,
+        mut stored: Option<Shared>,
+        nesting: &Nesting,
+        watch: &Watch,
+    ) -> Result<Opened, Error> {
         let (mut start, mut bytes) = sniff(bytes)?;
         for _ in 0..MAX_LAYERS {
             let Some(open) = Container::of(&start).and_then(compression::decoder_for) else { break };
-            (start, bytes) = sniff(runaway::watched(open, bytes, self.clock))?;
+            (start, bytes) = sniff(open(bytes))?;
             stored = None;
         }
+        let bytes = watch.output(bytes);
         let list = match Container::of(&start) {
             Some(Container::Zip) => zip::list,
             Some(Container::Tar) => tar::list,
             _ => return self.decode(start, bytes).map(Opened::Text),
         };
-        let inside = nesting.deeper()?;
-        let (storage, fault) = stored.map_or_else(|| inside.hold(bytes), |storage| (storage, None));
+        let mut inside = nesting.deeper()?;
+        let hold = || {
+            let held = inside.hold(bytes);
+            inside.swelling = watch.swelling();
+            held
+        };
+        let (storage, fault) = stored.map_or_else(hold, |storage| (storage, None));
         let mut archive = list(&storage, &inside)?;
         archive.fault = fault.or(archive.fault);
         Ok(Opened::Archive(archive))

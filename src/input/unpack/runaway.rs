@@ -3,7 +3,7 @@
 //! Neither its ratio nor its size tells it from a log: a test that loops packs as well, and some text takes a hundred
 //! times longer to read than other. So what swells is given a time.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::io::{self, Read};
 use std::rc::Rc;
 use std::time::Duration;
@@ -11,59 +11,92 @@ use std::time::Duration;
 use super::storage::Stream;
 use crate::error::{Error, MAX_SWELLING_TIME, SWELLING_RATIO};
 
-/// A decoder's buffer is filled this much at a time, so that what it has taken is near to what it has used.
-const SIP_BYTES: usize = 16 << 10;
+/// This much is read in any case, so that there is something to show.
+const FREE_BYTES: u64 = 1 << 20;
+/// No piece takes longer to read. The program was suspended.
+const MAX_PIECE_TIME: Duration = Duration::from_secs(1);
 
 /// The time since any fixed moment.
 pub type Clock = fn() -> Duration;
 
-#[derive(Clone, Copy, Default)]
-struct Intake {
-    bytes: u64,
-    /// A pipe may be slow.
-    waited: Duration,
+/// What unpacking has come to, through all layers. The members of an archive start from that of the archive.
+#[derive(Clone, Copy)]
+pub struct Swelling {
+    ratio: f64,
+    time: Duration,
 }
 
-struct Packed {
-    stream: Stream,
+/// Compares what goes into the decoders with what comes out of them.
+#[derive(Clone)]
+pub struct Watch(Rc<RefCell<Gauge>>);
+
+struct Gauge {
     clock: Clock,
-    intake: Rc<Cell<Intake>>,
+    last_look: Duration,
+    so_far: Swelling,
+    bytes_in: u64,
+    bytes_out: u64,
 }
 
-struct Unpacked {
-    stream: Stream,
-    clock: Clock,
-    intake: Rc<Cell<Intake>>,
-    bytes: u64,
-    started: Duration,
+struct Input(Stream, Watch);
+struct Output(Stream, Watch);
+
+impl Default for Swelling {
+    fn default() -> Self {
+        Self { ratio: 1.0, time: Duration::ZERO }
+    }
 }
 
-/// What `decoder` makes of `packed`, up to [`Error::Runaway`].
-pub fn watched(decoder: fn(Stream) -> Stream, packed: Stream, clock: Clock) -> Stream {
-    let (intake, started) = (Rc::default(), clock());
-    let stream = decoder(Box::new(Packed { stream: packed, clock, intake: Rc::clone(&intake) }));
-    Box::new(Unpacked { stream, clock, intake, bytes: 0, started })
+impl Watch {
+    pub fn new(clock: Clock, so_far: Swelling) -> Self {
+        Self(Rc::new(Gauge { clock, last_look: clock(), so_far, bytes_in: 0, bytes_out: 0 }.into()))
+    }
+
+    pub fn input(&self, packed: Stream) -> Stream {
+        Box::new(Input(packed, self.clone()))
+    }
+
+    /// The stream may end in [`Error::Runaway`].
+    pub fn output(&self, unpacked: Stream) -> Stream {
+        Box::new(Output(unpacked, self.clone()))
+    }
+
+    pub fn swelling(&self) -> Swelling {
+        let Gauge { so_far, bytes_in, bytes_out, .. } = *self.0.borrow();
+        Swelling { ratio: so_far.ratio * bytes_out as f64 / bytes_in.max(1) as f64, ..so_far }
+    }
 }
 
-impl Read for Packed {
+impl Gauge {
+    fn count_time(&mut self) {
+        let before = std::mem::replace(&mut self.last_look, (self.clock)());
+        self.so_far.time += self.last_look.saturating_sub(before).min(MAX_PIECE_TIME);
+    }
+}
+
+impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (asked, room) = ((self.clock)(), buffer.len().min(SIP_BYTES));
-        let length = self.stream.read(&mut buffer[..room])?;
-        let wait = (self.clock)().saturating_sub(asked);
-        self.intake.update(|so_far| Intake { bytes: so_far.bytes + length as u64, waited: so_far.waited + wait });
+        let Self(stream, Watch(gauge)) = self;
+        let mut gauge = gauge.borrow_mut();
+        gauge.count_time();
+        let length = stream.read(buffer)?;
+        gauge.bytes_in += length as u64;
+        // A pipe may be slow, so the wait does not count.
+        gauge.last_look = (gauge.clock)();
         Ok(length)
     }
 }
 
-impl Read for Unpacked {
+impl Read for Output {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Intake { bytes: packed_bytes, waited } = self.intake.get();
-        let swells = self.bytes > SWELLING_RATIO * packed_bytes.max(SIP_BYTES as u64);
-        if swells && (self.clock)() > self.started + waited + MAX_SWELLING_TIME {
+        let Self(stream, watch) = self;
+        watch.0.borrow_mut().count_time();
+        let Swelling { ratio, time } = watch.swelling();
+        if ratio > SWELLING_RATIO && time > MAX_SWELLING_TIME && watch.0.borrow().bytes_out > FREE_BYTES {
             return Err(io::Error::other(Error::Runaway));
         }
-        let length = self.stream.read(buffer)?;
-        self.bytes += length as u64;
+        let length = stream.read(buffer)?;
+        watch.0.borrow_mut().bytes_out += length as u64;
         Ok(length)
     }
 }

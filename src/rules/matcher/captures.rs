@@ -4,6 +4,7 @@
 //! there. This keeps one for a whole run of bytes, and finds the same groups.
 
 use std::borrow::Cow;
+use std::mem::replace;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -21,22 +22,23 @@ pub struct Program {
     /// With the number of each one's group.
     names: Vec<(Box<str>, usize)>,
     group_count: usize,
+    /// How many steps leave a choice.
+    rows: usize,
 }
+
+type ByteSet = Box<[bool; 256]>;
 
 enum Step {
     Literal(Box<[u8]>),
-    /// As many of these bytes as there are, then one fewer at a time.
-    Run {
-        bytes: Box<[bool; 256]>,
-        min: usize,
-        max: usize,
-    },
+    Byte(ByteSet),
+    /// As many of these bytes as there are, then one fewer at a time. With its row in [`Scratch::tried`].
+    Run(ByteSet, usize),
     Character(ClassUnicode),
     Look(Look),
     /// Notes the position as a group's start or end.
     Mark(usize),
-    /// Goes to the first step, and if that leads nowhere to the second.
-    Choose(usize, usize),
+    /// Goes to the first step, and if that leads nowhere to the second. With its row in [`Scratch::tried`].
+    Choose([usize; 2], usize),
     Jump(usize),
 }
 
@@ -51,8 +53,8 @@ enum WayBack {
 #[derive(Default)]
 pub struct Scratch {
     ways_back: Vec<WayBack>,
-    /// A bit for each step and position. No choice is made twice, which bounds the time.
-    tried: Vec<u64>,
+    /// For each step that leaves a choice, the positions where it has. None is made twice, so the time is linear.
+    tried: Vec<bool>,
 }
 
 /// The named parts of a match.
@@ -86,7 +88,7 @@ impl Program {
             HirKind::Class(Class::Unicode(class)) if !class.is_ascii() => {
                 self.steps.push(Step::Character(class.clone()))
             }
-            HirKind::Class(_) => self.steps.extend(bytes_of(pattern).map(|bytes| Step::Run { bytes, min: 1, max: 1 })),
+            HirKind::Class(_) => self.steps.extend(bytes_of(pattern).map(Step::Byte)),
             HirKind::Look(look) => self.steps.extend(Look::from_repr(look.as_repr()).map(Step::Look)),
             HirKind::Capture(capture) => {
                 self.names.extend(capture.name.clone().map(|name| (name, capture.index as usize)));
@@ -105,7 +107,7 @@ impl Program {
             let fork = self.reserve_step();
             self.add(choice);
             exits.push(self.reserve_step());
-            self.steps[fork] = Step::Choose(fork + 1, self.steps.len());
+            self.steps[fork] = Step::Choose([fork + 1, self.steps.len()], self.new_row());
         }
         self.add(last);
         for exit in exits {
@@ -114,23 +116,27 @@ impl Program {
     }
 
     fn add_repetition(&mut self, &Repetition { min, max, greedy, ref sub }: &Repetition) {
-        if let Some(bytes) = bytes_of(sub).filter(|_| greedy) {
-            return self.steps.push(Step::Run { bytes, min: min as usize, max: max.unwrap_or(u32::MAX) as usize });
+        if let Some(bytes) = bytes_of(sub).filter(|_| greedy && max.is_none()) {
+            self.steps.extend((0..min).map(|_| Step::Byte(bytes.clone())));
+            let row = self.new_row();
+            return self.steps.push(Step::Run(bytes, row));
         }
-        let choose = |more, enough| if greedy { Step::Choose(more, enough) } else { Step::Choose(enough, more) };
-        let mut forks = Vec::new();
-        let mut last_copy = 0;
+        let (mut forks, mut last_copy) = (Vec::new(), 0);
         for copy in 0..max.unwrap_or(min.max(1)) {
-            forks.extend((copy >= min).then(|| self.reserve_step()));
+            forks.extend((copy >= min).then(|| (self.reserve_step(), self.steps.len())));
             last_copy = self.steps.len();
             self.add(sub);
         }
-        if max.is_none() {
-            self.steps.push(choose(last_copy, self.steps.len() + 1));
+        forks.extend(max.is_none().then(|| (self.reserve_step(), last_copy)));
+        for (fork, more) in forks {
+            let enough = self.steps.len();
+            self.steps[fork] = Step::Choose(if greedy { [more, enough] } else { [enough, more] }, self.new_row());
         }
-        for fork in forks {
-            self.steps[fork] = choose(fork + 1, self.steps.len());
-        }
+    }
+
+    fn new_row(&mut self) -> usize {
+        self.rows += 1;
+        self.rows - 1
     }
 
     /// For a step that leads to one which is still to come.
@@ -143,7 +149,7 @@ impl Program {
         let mut marks = smallvec![UNSET; 2 * self.group_count];
         scratch.ways_back.clear();
         scratch.tried.clear();
-        scratch.tried.resize((self.steps.len() * (text.len() + 1)).div_ceil(64), 0);
+        scratch.tried.resize(self.rows * (text.len() + 1), false);
         let mut next = Some((0, 0));
         while let Some((step, at)) = next
             && self.follow(step, at, text, &mut marks, scratch).is_none()
@@ -164,20 +170,20 @@ impl Program {
         scratch: &mut Scratch,
     ) -> Option<()> {
         while let Some(current) = self.steps.get(step) {
-            let (rest, attempt) = (&text[at..], at * self.steps.len() + step);
+            let rest = &text[at..];
             step += 1;
             match current {
                 Step::Literal(literal) => {
                     let is_there = rest.first() == literal.first() && rest.starts_with(literal);
                     at += is_there.then_some(literal.len())?;
                 }
-                Step::Run { bytes, min, max } => {
-                    scratch.try_once(attempt)?;
-                    let room = &rest[..rest.len().min(*max)];
-                    let length = room.iter().position(|&byte| !bytes[usize::from(byte)]).unwrap_or(room.len());
-                    if length.checked_sub(*min)? > 0 {
-                        scratch.ways_back.push(WayBack::Retry(step, at + min..at + length));
-                    }
+                Step::Byte(bytes) => at += bytes[usize::from(*rest.first()?)].then_some(1)?,
+                Step::Run(bytes, row) => {
+                    let mut onward = rest.iter().zip(scratch.try_once(*row, text, at)?);
+                    let ends =
+                        |(&byte, is_tried): (&u8, &mut bool)| !bytes[usize::from(byte)] || replace(is_tried, true);
+                    let length = onward.position(ends).unwrap_or(rest.len());
+                    scratch.ways_back.push(WayBack::Retry(step, at..at + length));
                     at += length;
                 }
                 Step::Character(class) => {
@@ -187,11 +193,9 @@ impl Program {
                         class.iter().any(|it| (it.start()..=it.end()).contains(&first)).then_some(first.len_utf8())?;
                 }
                 Step::Look(look) => LookMatcher::new().matches(*look, text, at).then_some(())?,
-                Step::Mark(mark) => {
-                    scratch.ways_back.push(WayBack::Unmark(*mark, std::mem::replace(&mut marks[*mark], at)))
-                }
-                Step::Choose(first, second) => {
-                    scratch.try_once(attempt)?;
+                Step::Mark(mark) => scratch.ways_back.push(WayBack::Unmark(*mark, replace(&mut marks[*mark], at))),
+                Step::Choose([first, second], row) => {
+                    scratch.try_once(*row, text, at)?;
                     scratch.ways_back.push(WayBack::Retry(*second, at..at + 1));
                     step = *first;
                 }
@@ -203,7 +207,7 @@ impl Program {
 }
 
 /// The bytes that a pattern matches, if it matches one byte and no more.
-fn bytes_of(pattern: &Hir) -> Option<Box<[bool; 256]>> {
+fn bytes_of(pattern: &Hir) -> Option<ByteSet> {
     let class = match pattern.kind() {
         HirKind::Class(Class::Bytes(class)) => class.clone(),
         HirKind::Class(Class::Unicode(class)) => class.to_byte_class()?,
@@ -217,10 +221,12 @@ fn bytes_of(pattern: &Hir) -> Option<Box<[bool; 256]>> {
 }
 
 impl Scratch {
+    /// Fails if this has been tried. Else returns the row from the next position on.
     #[inline(always)]
-    fn try_once(&mut self, attempt: usize) -> Option<()> {
-        let (word, bit) = (&mut self.tried[attempt / 64], 1 << (attempt % 64));
-        (*word & bit == 0).then(|| *word |= bit)
+    fn try_once(&mut self, row: usize, text: &[u8], at: usize) -> Option<&mut [bool]> {
+        let width = text.len() + 1;
+        let (here, later) = self.tried[row * width..][at..width].split_first_mut()?;
+        (!replace(here, true)).then_some(later)
     }
 
     /// The step and position to go on from.
@@ -251,7 +257,7 @@ impl<'t> Fields<'t> {
         if let Some(whole) = template.strip_prefix('$').and_then(|name| self.get(name)) {
             return whole.trim_start().into();
         }
-        if self.program.is_none() || !template.contains('$') {
+        if !template.contains('$') {
             return template.into();
         }
         let mut text = Vec::new();
