@@ -17,9 +17,9 @@ use crate::text::cut;
 /// What a tracker's form, a chat or a prompt takes without fuss.
 const MAX_REPORT_BYTES: usize = 8000;
 const MAX_LINK_BYTES: usize = 2500;
-const MAX_LINE_BYTES: usize = 300;
+const MAX_LINE_CHARS: usize = 300;
 /// The most telling line may hold a whole error.
-const MAX_FIRST_LINE_BYTES: usize = 900;
+const MAX_FIRST_LINE_CHARS: usize = 900;
 const MAX_SPAN_BYTES: usize = 200;
 const MAX_LIST_BYTES: usize = 700;
 const MAX_SCRIPT_BYTES: usize = 600;
@@ -95,7 +95,7 @@ impl Report<'_> {
         let (mut text, mut end) = (String::new(), script.line);
         for line in self.build.store().lines(script.line..script.last_line + 1) {
             let masked = gate.text(line.message());
-            let row = spelled_out(&cut(masked.trim_end(), MAX_LINE_BYTES));
+            let row = spelled_out(&cut(masked.trim_end(), MAX_LINE_CHARS));
             if !text.is_empty() && text.len() + row.len() > MAX_SCRIPT_BYTES {
                 break;
             }
@@ -156,7 +156,7 @@ impl Report<'_> {
                 continue;
             }
             let Some(line) = log.store().lines(number..number + 1).next() else { continue };
-            let limit = if quoted.is_empty() { MAX_FIRST_LINE_BYTES } else { MAX_LINE_BYTES };
+            let limit = if quoted.is_empty() { MAX_FIRST_LINE_CHARS } else { MAX_LINE_CHARS };
             let text = spelled_out(line_with_escapes(&line, &log.store().palette, limit, gate).0.trim_end());
             // A line that joins a stretch shares its mark.
             let is_joined = quoted.contains_key(&(number - 1)) || quoted.contains_key(&(number + 1));
