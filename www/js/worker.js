@@ -148,7 +148,7 @@ turns.port1.onmessage = () => paused.shift()?.();
 const workerGlue = {
   post(message, payload) {
     const pieces = Array.isArray(payload) ? payload.filter(piece => piece instanceof Uint8Array) : [];
-    postMessage({message, payload}, pieces.map(piece => piece.buffer));
+    postMessage({message, payload}, {transfer: pieces.map(piece => piece.buffer)});
   },
   // A timer of 0 is slowed to 4 ms after a few rounds; a message is not.
   pause: milliseconds => new Promise(resolve => {
