@@ -10,6 +10,7 @@ mod input;
 mod masking;
 mod messages;
 mod output;
+mod plain_lines;
 mod plain_page;
 mod plain_table;
 mod print;

@@ -1,18 +1,18 @@
 //! A page for hosts that allow neither scripts nor inline styles, as Jenkins by default.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use buildfold_core::report::wording::{counted, masked, problem_counts, sentence};
-use buildfold_core::view::{Background, Gutter, Header, LineRow, Part, View, split_at_addresses};
+use buildfold_core::view::{Gutter, Header, Part, View, split_at_addresses};
 use buildfold_core::{Build, Outcome};
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text as text};
 
 use crate::contents::{Contents, Shown};
 use crate::messages::warn;
 use crate::output::{self, Output, PAGE_START};
+use crate::plain_lines::Lines;
 use crate::plain_table;
 
 const STYLES: [&str; 2] = [include_str!("../../www/style/theme.css"), include_str!("../../www/style/plain.css")];
@@ -82,16 +82,16 @@ fn write_log(out: &mut impl Write, build: &Build) -> io::Result<String> {
     write!(out, "{}", cause(build, true))?;
     let mut view = View::new(build, Gutter::Elapsed);
     view.settle(build);
-    let mut colours = BTreeMap::new();
+    let mut lines = Lines::new(build, &view);
     view.walk(build, &mut |part| match part {
         Part::Phase(header) => phase(out, &header),
-        Part::Earlier(lines) => {
-            writeln!(out, "<details><summary class=\"dim italic\">{}</summary>", counted(lines, "earlier line"))
+        Part::Earlier(count) => {
+            writeln!(out, "<details><summary class=\"dim italic\">{}</summary>", counted(count, "earlier line"))
         }
         Part::End => writeln!(out, "</details>"),
-        Part::Line(row) => line(out, &row, &mut colours),
+        Part::Lines(numbers) => lines.write(out, numbers),
     })?;
-    Ok(colours.iter().map(|(declarations, index)| format!(".c{index} {{ {declarations} }}\n")).collect())
+    Ok(lines.styles())
 }
 
 /// What the page lacks of its logs.
@@ -175,34 +175,4 @@ fn phase(out: &mut impl Write, header: &Header) -> io::Result<()> {
     }
     // A browser unfolds what holds the target of a link, which a summary is not part of.
     writeln!(out, " <span class=\"dim facts\">{}</span></summary><div id=\"phase={id}\"></div>", header.facts())
-}
-
-/// Colours that the log chose become classes, numbered in `colours`.
-fn line(out: &mut impl Write, row: &LineRow, colours: &mut BTreeMap<String, usize>) -> io::Result<()> {
-    let class = if row.background == Background::Text {
-        String::new()
-    } else {
-        format!(" class=\"{}\"", row.background.class())
-    };
-    write!(out, "<p id=\"L{0}\"{class}><a href=\"#L{0}\">{0}</a>", row.number)?;
-    if let Some(time) = &row.time {
-        write!(out, "<i>{time}</i>")?;
-    }
-    for span in &row.spans {
-        let next = colours.len();
-        let colour =
-            (!span.style.is_empty()).then(|| format!(" c{}", colours.entry(span.style.clone()).or_insert(next)));
-        let class = span.class.clone() + &colour.unwrap_or_default();
-        match &span.link {
-            Some(link) => write!(
-                out,
-                "<a href=\"{}\" rel=\"noopener noreferrer\" class=\"{class}\">{}</a>",
-                attribute(link),
-                text(&span.text)
-            ),
-            None if class.is_empty() => write!(out, "{}", text(&span.text)),
-            None => write!(out, "<span class=\"{class}\">{}</span>", text(&span.text)),
-        }?;
-    }
-    writeln!(out, "</p>")
 }

@@ -9,7 +9,7 @@ use buildfold_core::{Error, Log, MAX_BYTES, Options, RuleSet};
 use crate::progress::Progress;
 
 const PIECE_BYTES: usize = 128 << 10;
-const MAX_MEMORY_BYTES: usize = 256 << 20;
+pub const MAX_MEMORY_BYTES: usize = 256 << 20;
 
 pub struct Reader {
     rules: RuleSet,

@@ -6,6 +6,7 @@ use super::{Header, LineRow, Span, View};
 use crate::build::Build;
 use crate::evidence::ROOT;
 use crate::outline::Content;
+use crate::store::Line;
 
 /// Without a script nothing scrolls to the cause, so all but this many lines above it are folded.
 const LINES_ABOVE_CAUSE: u32 = 12;
@@ -18,8 +19,8 @@ pub enum Part {
     Earlier(u32),
     /// The innermost phase or stretch ends.
     End,
-    /// A line, all of it.
-    Line(LineRow),
+    /// Lines, which [`View::whole_row`] draws.
+    Lines(Range<u32>),
 }
 
 impl View {
@@ -49,29 +50,23 @@ impl View {
                     let is_long = split > lines.start + LINES_ABOVE_CAUSE;
                     if is_long {
                         take(Part::Earlier(split - lines.start))?;
-                        self.walk_lines(build, lines.start..split, take)?;
+                        take(Part::Lines(lines.start..split))?;
                         take(Part::End)?;
                     }
-                    self.walk_lines(build, if is_long { split } else { lines.start }..lines.end, take)?;
+                    take(Part::Lines(if is_long { split } else { lines.start }..lines.end))?;
                 }
             }
         }
         Ok(())
     }
 
-    fn walk_lines<E>(
-        &self,
-        build: &Build,
-        lines: Range<u32>,
-        take: &mut impl FnMut(Part) -> Result<(), E>,
-    ) -> Result<(), E> {
-        build.store().lines(lines).try_for_each(|line| {
-            let (mut row, text) = (self.line_row(build, &line), line.shown());
-            let plain = |text: &str| (!text.is_empty()).then(|| Span { text: text.into(), ..Span::default() });
-            let (before, after) = std::mem::take(&mut row.undrawn);
-            row.spans.splice(0..0, plain(&text[..before as usize]));
-            row.spans.extend(plain(&text[text.len() - after as usize..]));
-            take(Part::Line(row))
-        })
+    /// A line, however long it is.
+    pub fn whole_row(&self, build: &Build, line: &Line) -> LineRow {
+        let (mut row, text) = (self.line_row(build, line), line.shown());
+        let plain = |text: &str| (!text.is_empty()).then(|| Span { text: text.into(), ..Span::default() });
+        let (before, after) = std::mem::take(&mut row.undrawn);
+        row.spans.splice(0..0, plain(&text[..before as usize]));
+        row.spans.extend(plain(&text[text.len() - after as usize..]));
+        row
     }
 }

@@ -133,3 +133,13 @@ fn a_write_that_fails_leaves_the_page_that_was_there() {
     assert_eq!(fs::read_to_string(folder.path().join("page.html")).unwrap(), "the last page");
     assert_eq!(names_in(folder.path()), ["a.log", "page.html"]);
 }
+
+#[test]
+fn a_page_without_scripts_gathers_the_lines_of_each_task() {
+    let log = "#0 building with \"default\" instance using docker driver\n#1 [a 1/1] RUN a\n#2 [b 1/1] RUN b\n\
+        #3 [c 1/1] RUN c\n#2 0.1 b5\n#2 0.2 b6\n#1 0.1 a7\n#3 0.1 c8\n#1 0.2 a9\n#2 0.3 b10\n#3 0.2 c11\n";
+    let page = crate::printed(&["html", "--no-script", "-o", "-", "-"], log);
+    let rows: Vec<_> = page.lines().filter_map(|row| row.strip_prefix("<p id=\"L")?.split_once('"')).collect();
+    assert_eq!(Vec::from_iter(rows.iter().map(|(number, _)| *number)).join(" "), "1 2 7 9 3 5 6 10 4 8 11");
+    assert!(rows[7].1.ends_with("b10</p>"), "{page}");
+}
