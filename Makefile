@@ -1,4 +1,6 @@
 CARGO := scripts/toolchain cargo
+# The viewer runs only as WebAssembly, so it is never compiled for this machine.
+NATIVE := --locked --workspace --exclude buildfold-www
 
 .PHONY: run dist quick release check-npm check-archive check-install test test-core lint bench weights cross-validate break-weights cross-validate-breaks
 
@@ -33,7 +35,7 @@ check-install: node_modules
 
 # The command carries the same viewer in every profile, so the browser tests take the one that the Rust tests built.
 test: lint
-	$(CARGO) test --locked --workspace --exclude buildfold-fuzz
+	$(CARGO) test $(NATIVE) --exclude buildfold-fuzz
 	rm -rf dist
 	target/debug/buildfold site dist
 	scripts/browsers
@@ -42,10 +44,12 @@ test: lint
 test-core:
 	$(CARGO) test --locked --package buildfold-core
 
+# The wasm32 lint shares its folder and profile with the viewer's build, so that macros are compiled once.
 lint: node_modules
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --locked --workspace --no-default-features --all-targets -- --deny warnings
-	$(CARGO) clippy --locked --package buildfold-core --package buildfold-www --all-targets --target wasm32-unknown-unknown -- --deny warnings
+	$(CARGO) clippy $(NATIVE) --no-default-features --all-targets -- --deny warnings
+	$(CARGO) clippy --locked --package buildfold-core --package buildfold-www --all-targets --target wasm32-unknown-unknown \
+		--profile viewer --target-dir target/viewer -- --deny warnings
 	npm run --silent lint
 
 bench: dist

@@ -8,6 +8,7 @@ mod filtering;
 mod folders;
 mod folds;
 mod frame;
+pub mod geometry;
 mod highlight;
 mod hits;
 mod layout;

@@ -1,8 +1,7 @@
-//! What the viewer's three WebAssembly modules share, and the parts of the page that need no browser.
+//! What the viewer's WebAssembly modules share.
 
 #![deny(missing_docs)]
 
-pub mod geometry;
 pub mod protocol;
 
 use wasm_bindgen::{JsCast, JsValue};

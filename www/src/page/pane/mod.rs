@@ -11,8 +11,8 @@ mod selection;
 use std::time::Duration;
 
 use buildfold_core::report::overview::Overview;
+use buildfold_core::view::geometry::Spacers;
 use buildfold_core::view::{Action, Extent, Filter, Frame, Jump, Row};
-use buildfold_www::geometry::Spacers;
 pub use focus::focus;
 use focus::tab_to_rows_in_sight;
 use gloo_events::{EventListener, EventListenerOptions};

@@ -1,7 +1,7 @@
 //! Measures and moves the scrolling element.
 
+use buildfold_core::view::geometry::{ROW_PX, Spacers};
 use buildfold_core::view::{Alignment, Frame, Jump};
-use buildfold_www::geometry::{ROW_PX, Spacers};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlCollection, HtmlElement};
 

@@ -1,8 +1,8 @@
 //! The tree of phases. Like the log, it draws only what is in sight.
 
 use buildfold_core::report::wording::duration;
+use buildfold_core::view::geometry::HEADER_PX;
 use buildfold_core::view::{Action, Frame, TreeItem};
-use buildfold_www::geometry::HEADER_PX;
 use buildfold_www::protocol::Document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};

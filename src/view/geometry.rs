@@ -3,7 +3,7 @@
 //! Past a browser's height limit the spacers shrink, but the drawn rows do not. So scrolling among them is always one
 //! to one, and dragging the scrollbar into a spacer is a jump in proportion.
 
-use buildfold_core::view::Frame;
+use super::Frame;
 
 /// The height of a line that is not wrapped, and of a gap. The style sheet has the same.
 pub const ROW_PX: f64 = 20.0;
@@ -58,9 +58,8 @@ impl Spacers {
 
 #[cfg(test)]
 mod tests {
-    use buildfold_core::view::{GapReason, GapRow, Row};
-
     use super::*;
+    use crate::view::{GapReason, GapRow, Row};
 
     fn frame(total_rows: u32, first_row: u32, drawn: usize) -> Frame {
         let row = Row::Gap(GapRow { first: 1, count: 1, reason: GapReason::Quiet });
