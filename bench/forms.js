@@ -48,6 +48,7 @@ export async function forms({seeds: [seed], sizes, runs, grown, scratch}) {
     const results = await medians(runs, {
       'plain': open(log),
       'cold start to first rows': visit(`${server.site}?log=/build.log`, 'rows'),
+      'cold start to the cause': visit(`${server.site}?log=/build.log`, 'loaded'),
       ...Object.fromEntries(packers.map(packer => [packer, open(pack(packer))])),
       'flattened': open(flat),
       'regex search': () => onStage([log], page => measure(page, 'open').then(() => measure(page, 'findRegex', REGEX))),

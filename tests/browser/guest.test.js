@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import {after, before, describe, test} from 'node:test';
 import puppeteer from 'puppeteer-core';
-import {findBrowser, serve} from './harness.js';
+import {CHROMIUM, findBrowser, serve} from './harness.js';
 import {CAUSE_LINE, FAILED, GOOD, eventually, settlesOn} from './sharing.js';
 
 const BROWSERS = {
-  Chromium: {executablePath: findBrowser('CHROMIUM', 'chromium chromium-browser google-chrome'), args: ['--no-sandbox']},
+  Chromium: {executablePath: CHROMIUM, args: ['--no-sandbox']},
   Firefox: {browser: 'firefox', executablePath: findBrowser('FIREFOX', 'firefox-esr firefox')},
 };
 

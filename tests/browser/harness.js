@@ -13,9 +13,12 @@ export function findBrowser(variable, names) {
   return process.env[variable] || execFileSync('bash', ['-c', `type -P ${names} | head -n 1`], {encoding: 'utf8'}).trim();
 }
 
+/** The headless shell comes first, as it opens a page in less than half the time. */
+export const CHROMIUM = findBrowser('CHROMIUM', 'chromium-headless-shell chromium chromium-browser google-chrome');
+
 export const launchChromium = (args = []) => chromium.launch({
   args,
-  executablePath: findBrowser('CHROMIUM', 'chromium chromium-browser google-chrome'),
+  executablePath: CHROMIUM,
   ignoreDefaultArgs: ['--hide-scrollbars'],
 });
 
