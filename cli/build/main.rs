@@ -71,8 +71,8 @@ fn leave_out_viewer(out: &Path) -> Result<()> {
 
 /// Returns the folder with the modules.
 fn compile(root: &Path, out: &Path) -> Result<PathBuf> {
-    // `OUT_DIR` is TARGET/PROFILE/build/PACKAGE/out. Every profile shares one build of the viewer.
-    let target_dir = out.ancestors().nth(4).context("OUT_DIR is too shallow")?.join("viewer");
+    // `OUT_DIR` is TARGET/PROFILE/build/PACKAGE/HASH/out. Every profile shares one build of the viewer.
+    let target_dir = out.ancestors().nth(5).context("OUT_DIR is too shallow")?.join("viewer");
     let mut cargo = Command::new(env::var("CARGO")?);
     cargo.current_dir(root).args([
         "build",

@@ -73,7 +73,7 @@ impl Bundle {
             let name = survey.batch.name(index);
             let (size, judged) = survey.text(index).and_then(|text| copier.copy(text)).context(name.to_owned())?;
             let name = copier.mask(name);
-            let notices = judged.as_ref().map(|(digest, _)| digest.notices.clone()).unwrap_or_default();
+            let notices = judged.as_ref().map_or_default(|(digest, _)| digest.notices.clone());
             files.push((name.clone(), size, notices));
             entries.push((Entry { name, size, is_link: false }, judged));
         }

@@ -80,7 +80,7 @@ impl Found {
                 Ok(entry) => self.add_entry(entry, folder),
                 Err(fault) => {
                     let name = self.name_of(fault.path().unwrap_or(folder));
-                    let reason = fault.io_error().map(io::Error::to_string).unwrap_or_default();
+                    let reason = fault.io_error().map_or_default(io::Error::to_string);
                     self.batch.add_notice(format!("logs may be missing from {name}/: {reason}"));
                 }
             }

@@ -147,7 +147,7 @@ pub fn cause(build: &Build, has_lines: bool) -> String {
         "<section class=\"cause\"><p><strong class=\"error\">{}</strong> {place}</p><pre>{}</pre>{}</section>\n",
         summary.cause_heading(),
         text(&cause.text),
-        cause.advice.as_deref().map(advice).unwrap_or_default(),
+        cause.advice.as_deref().map_or_default(advice),
     )
 }
 

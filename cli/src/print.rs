@@ -67,7 +67,7 @@ pub fn json_summary(loaded: &Loaded) -> Result<()> {
 
 /// A remark below some output, if there is one.
 pub fn footnote(message: Option<&str>) -> String {
-    message.map(|message| format!("\n{DIM}{}{DIM:#}\n", inert(&sentence(message)))).unwrap_or_default()
+    message.map_or_default(|message| format!("\n{DIM}{}{DIM:#}\n", inert(&sentence(message))))
 }
 
 fn colour(outcome: Outcome) -> Style {

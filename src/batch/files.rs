@@ -341,7 +341,7 @@ impl<H> Batch<H> {
         let first = self.files.len();
         let added_with = archive.map_or(first, |archive| self.files[archive].added_with);
         let named = archive.filter(|&archive| self.files[archive].is_member || self.counts.outermost > 1);
-        let folder = named.map(|archive| format!("{}/", self.name(archive))).unwrap_or_default();
+        let folder = named.map_or_default(|archive| format!("{}/", self.name(archive)));
 
         entries.sort_by(|(one, _), (other, _)| natural_order(&one.name).cmp(&natural_order(&other.name)));
         let sizes: Vec<_> = entries.iter().map(|(entry, _)| (entry.name.as_str(), entry.size)).collect();

@@ -72,7 +72,7 @@ impl Describer<'_> {
         let file_name = |path: &str| {
             path.rsplit(['/', '\\']).next().filter(|name| name.len() > 2 && name.contains('.')).map(String::from)
         };
-        let context = store.lines(before..before + 1).next().map(|line| line.message().to_owned()).unwrap_or_default();
+        let context = store.lines(before..before + 1).next().map_or_default(|line| line.message().to_owned());
         let sources = [text, &context].map(|text| file_name(text.split([':', '(']).next().unwrap_or_default()));
         let names: Vec<_> =
             sources.into_iter().flatten().chain(self.scene.target.as_deref().and_then(file_name)).collect();

@@ -40,7 +40,7 @@ impl Checkout {
             Some(scheme @ ("http" | "https")) => (scheme, parts.get("port")),
             _ => ("https", None),
         };
-        let port = port.map(|port| format!(":{port}")).unwrap_or_default();
+        let port = port.map_or_default(|port| format!(":{port}"));
         checkout.url = Some(format!("{scheme}://{host}{port}/{}", utf8_percent_encode(&path, ESCAPED)));
         checkout.commit_url = checkout.page(forge, forge.commit_page);
         Some(checkout)

@@ -55,7 +55,7 @@ pub fn rows(good: Side, bad: Side, id: &str) -> Vec<Beside> {
             }
             (_, Pairing::Differs(before, after)) => {
                 let text = |build: &Build, line: Option<u32>| {
-                    line.map(|line| build.store().line(line).message().to_owned()).unwrap_or_default()
+                    line.map_or_default(|line| build.store().line(line).message().to_owned())
                 };
                 let (good_text, bad_text) = (text(good.0, before), text(bad.0, after));
                 let before = before.map(|line| quote(good.0, line, &bad_text));

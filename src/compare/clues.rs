@@ -110,7 +110,7 @@ impl Passage {
 
     /// Whether it has all the telling parts of a name, such as `try` and `tiny` of `Try::Tiny`.
     fn has_name(&self, name: &str) -> bool {
-        let name = name.strip_prefix("-l").unwrap_or(name).to_ascii_lowercase();
+        let name = name.trim_prefix("-l").to_ascii_lowercase();
         let telling: Vec<_> = parts(&name).filter(|part| !is_in(ORDINARY_WORDS, part)).collect();
         let is_there = |part: &str| spellings(part).any(|word| self.words.contains(word));
         telling.iter().any(|part| part.len() >= MIN_NAME_CHARS && is_there(part))
@@ -133,7 +133,7 @@ fn failing_tools(cause: &Cause) -> Vec<usize> {
         (0..TOOLS.len()).filter(|&index| is_meant(&TOOLS[index])).collect()
     };
     let file = cause.file.as_deref().unwrap_or_default();
-    let extension = file.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default();
+    let extension = file.rsplit_once('.').map_or_default(|(_, extension)| extension.to_ascii_lowercase());
     let speaker = cause.text.split_whitespace().next().filter(|word| file.is_empty() || !word.contains(file));
     let command = cause.command.as_ref().map_or("", |command| &command.text);
     let speaks = |tool: &Tool| speaker.is_some_and(|word| names::is_program_of(tool, word));

@@ -153,7 +153,7 @@ impl Evidence {
     }
 }
 
-fn titles<'a>(rule: &'a CompiledRule, fields: &'a Fields) -> SmallVec<[Cow<'a, str>; 4]> {
+fn titles<'a>(rule: &'a CompiledRule, fields: &'a Fields) -> SmallVec<Cow<'a, str>, 4> {
     let mut titles = SmallVec::new();
     for title in &rule.titles {
         titles.push(fields.expand(title));

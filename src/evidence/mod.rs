@@ -271,7 +271,7 @@ impl Evidence {
             if self.tree.switch_task(tagger.format, name.as_slice(), line.number) && !tagger.is_title {
                 self.tree.entitle(&line.text[tagger.end..]);
             }
-            tagger.open_task = task.map(SmallVec::from_slice);
+            tagger.open_task = task.map(SmallVec::from);
             self.diagnostics.interrupt();
         }
     }

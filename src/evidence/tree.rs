@@ -278,8 +278,7 @@ impl Tree {
         let line = String::from_utf8_lossy(line);
         if self.current != ROOT {
             self.title_bytes += line.len().min(MAX_TITLE_CHARS);
-            self.current_mut().title =
-                shortened(line.strip_prefix("$ ").unwrap_or(&line).trim(), MAX_TITLE_CHARS).into();
+            self.current_mut().title = shortened(line.trim_prefix("$ ").trim(), MAX_TITLE_CHARS).into();
         }
     }
 
@@ -321,9 +320,9 @@ impl Tree {
     }
 
     /// The open phases of `format` that a marker of its own can end, outermost first.
-    fn levels(&self, format: FormatRef) -> SmallVec<[usize; 4]> {
+    fn levels(&self, format: FormatRef) -> SmallVec<usize, 4> {
         let is_level = |node: &usize| matches!(self.nodes[*node].shape, Shape::Level(_));
-        let mut levels: SmallVec<_> = self.open_phases(format).take_while(is_level).collect();
+        let mut levels: SmallVec<_, _> = self.open_phases(format).take_while(is_level).collect();
         levels.reverse();
         levels
     }

@@ -20,7 +20,7 @@ const PLATFORMS: &str = "linux ubuntu debian fedora alpine centos epel windows w
 /// A path's folder, and its file's name without the endings of logs and of compression.
 pub fn folder_and_stem(path: &str) -> (&str, &str) {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let stem = ENDINGS.iter().fold(name, |name, ending| name.strip_suffix(ending).unwrap_or(name));
+    let stem = ENDINGS.iter().fold(name, |name, ending| name.trim_suffix(ending));
     (folder, if stem.is_empty() { name } else { stem })
 }
 

@@ -59,7 +59,7 @@ pub fn lint_in_note(line: &str) -> Option<&str> {
             ["`#[warn(", "`#[deny(", "`#[allow("].iter().find_map(|mark| note.split_once(mark))?.1.split(')').next()?
         }
     };
-    Some(name.strip_prefix("clippy::").unwrap_or(name)).filter(|name| is_code(name))
+    Some(name.trim_prefix("clippy::")).filter(|name| is_code(name))
 }
 
 /// ESLint's `3:9  warning  Unexpected console statement  no-console`.
@@ -88,7 +88,7 @@ fn leading_location(text: &str) -> Option<(Location<'_>, &str)> {
         if head[at] == b':' && after.starts_with(' ') {
             return None;
         }
-        let Some((line, rest)) = leading_number(after.strip_prefix('[').unwrap_or(after)) else { continue };
+        let Some((line, rest)) = leading_number(after.trim_prefix('[')) else { continue };
         let position =
             rest.bytes().take_while(|byte| matches!(byte, b'0'..=b'9' | b':' | b',' | b'.' | b'-' | b')' | b']'));
         let (position, rest) = rest.split_at(position.count());
@@ -96,7 +96,7 @@ fn leading_location(text: &str) -> Option<(Location<'_>, &str)> {
         let is_path = file.contains(' ') && position.ends_with(':') && file.contains(['/', '\\']);
         let is_name = !file.contains(' ') && file.bytes().any(|byte| byte.is_ascii_alphabetic());
         if (is_path || is_name) && (rest.is_empty() || rest.starts_with(' ')) {
-            let file = file.strip_prefix("file://").unwrap_or(file);
+            let file = file.trim_prefix("file://");
             return Some((Location { file, line }, rest.trim_start_matches([' ', '-', ':'])));
         }
     }
@@ -139,7 +139,7 @@ fn trailing_code<'a>(text: &'a str, location: Option<Location>) -> Option<(&'a s
     let code = match (last.strip_prefix('['), location) {
         (Some(code), _) if code.starts_with('-') || location.is_some() => code.strip_suffix(']')?,
         (None, Some(Location { file, .. })) if file.ends_with(".go") || file.ends_with(".swift") => {
-            last.strip_prefix('(')?.strip_suffix(')')?
+            last.strip_circumfix('(', ')')?
         }
         _ => return None,
     };
@@ -155,7 +155,7 @@ fn leading_code(text: &str, is_located: bool) -> Option<(&str, &str)> {
         return Some((tag, tagged));
     }
     let cop = ["C: ", "W: ", "E: "].iter().find_map(|severity| text.strip_prefix(severity));
-    let text = cop.map_or(text, |rest| rest.strip_prefix("[Correctable] ").unwrap_or(rest));
+    let text = cop.map_or(text, |rest| rest.trim_prefix("[Correctable] "));
     let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
     let code = match first.strip_prefix('[') {
         Some(bracketed) => bracketed.strip_suffix(']').filter(|code| is_code(code))?,

@@ -116,7 +116,7 @@ fn add_slug(title: &str, slugs: &mut String) {
 /// `frob-1.2-r0` as `frob`, and `1.2` as nothing.
 fn without_version(word: &str) -> &str {
     let is_version = |text: &str| {
-        let rest = text.strip_prefix('v').unwrap_or(text);
+        let rest = text.trim_prefix('v');
         rest.starts_with(|first: char| first.is_ascii_digit())
             && rest.trim_start_matches(|digit: char| digit.is_ascii_digit()).starts_with('.')
     };

@@ -13,7 +13,7 @@ use crate::rules::RuleSet;
 use crate::text::shortened;
 
 /// Most phases have one.
-type Ranges = SmallVec<[Range<u32>; 1]>;
+type Ranges = SmallVec<Range<u32>, 1>;
 
 /// A phase, at the same index as in the analysis. One that ended up without lines has no parent that lists it.
 pub struct Phase {
@@ -130,7 +130,7 @@ impl Phases {
 
     /// A path that is the same in the next build of the same package.
     pub fn id(&self, phase: usize) -> String {
-        let mut names: SmallVec<[_; 8]> = self.lineage(phase).map(|phase| self.name(phase)).collect();
+        let mut names: SmallVec<_, 8> = self.lineage(phase).map(|phase| self.name(phase)).collect();
         names.reverse();
         names.join("/")
     }

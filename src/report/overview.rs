@@ -94,7 +94,7 @@ fn by_time(outline: &Outline) -> Option<Vec<Extent>> {
         all[ROOT].children.iter().filter_map(|&child| all[child].span()).map(|span| (span.end - span.start) as f32);
     let extent = |span: std::ops::Range<i64>| [span.start, span.end].map(|millis| millis as f32 / total as f32);
     (2.0 * known.sum::<f32>() >= total as f32)
-        .then(|| all.iter().map(|phase| phase.span().map(extent).unwrap_or_default()).collect())
+        .then(|| all.iter().map(|phase| phase.span().map_or_default(extent)).collect())
 }
 
 /// By phase. The lines of tasks that ran side by side are gathered, as in the outline.

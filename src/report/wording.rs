@@ -120,7 +120,7 @@ impl Build {
         let mut place = || last.map(|last| format!(" in {}", title(last)));
         let reason = match doubt {
             Doubt::Unfinished(format) => {
-                let place = place().map(|place| place + ",").unwrap_or_default();
+                let place = place().map_or_default(|place| place + ",");
                 format!("The log stops{place} before {} gives its verdict.", names::for_people(format.name))
             }
             Doubt::Step(step) => {

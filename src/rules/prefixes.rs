@@ -48,7 +48,7 @@ pub struct Tagger {
     /// Where that tag ended.
     pub end: usize,
     /// The task that the lines before belonged to.
-    pub open_task: Option<SmallVec<[u8; 64]>>,
+    pub open_task: Option<SmallVec<u8, 64>>,
 }
 
 impl Prefixes {

@@ -85,7 +85,7 @@ impl Masker {
         let found = Found(self.recognise(&Visible::of(text.as_bytes()).text));
         match self.hide(text.as_bytes(), found) {
             Cow::Borrowed(_) => text.into(),
-            Cow::Owned(masked) => String::from_utf8_lossy(&masked).into_owned().into(),
+            Cow::Owned(masked) => String::from_utf8_lossy_owned(masked).into(),
         }
     }
 

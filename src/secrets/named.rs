@@ -206,9 +206,7 @@ impl Assignment<'_> {
     fn starts_line(&self) -> bool {
         let line =
             self.before.rsplit(|&byte| byte == b'\n' || byte == b' ').nth(1).filter(|_| self.before.ends_with(b" "));
-        line.is_none_or(|word| {
-            word.is_empty() || !word.strip_suffix(b":").unwrap_or(word).iter().all(u8::is_ascii_alphabetic)
-        })
+        line.is_none_or(|word| word.is_empty() || !word.trim_suffix(b":").iter().all(u8::is_ascii_alphabetic))
     }
 
     fn ends_line(&self) -> bool {

@@ -98,7 +98,7 @@ fn long_folders(text: &str) -> impl Iterator<Item = &str> {
 fn paths(text: &str) -> impl Iterator<Item = Range<usize>> {
     let words = text.split([' ', '\t', '=', ',', ';', '\'', '"', '`', '(', ')', '[', ']', '‘', '’']);
     words.filter(|word| word.len() > MIN_FOLDER_BYTES && !word.contains("://")).filter_map(move |word| {
-        let start = word.as_ptr() as usize - text.as_ptr() as usize;
+        let start = text.substr_range(word)?.start;
         let slash = word.find(is_slash)?;
         let skipped = match word.as_bytes()[..slash] {
             [] | [_, b':'] => 0,

@@ -110,8 +110,7 @@ pub struct Header {
 impl Header {
     /// Its length and duration in words.
     pub fn facts(&self) -> String {
-        counted(self.lines, "line")
-            + &self.seconds.map(|seconds| format!(" · {}", duration(seconds))).unwrap_or_default()
+        counted(self.lines, "line") + &self.seconds.map_or_default(|seconds| format!(" · {}", duration(seconds)))
     }
 }
 

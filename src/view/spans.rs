@@ -81,8 +81,7 @@ pub fn cut(line: &Line, palette: &Palette, request: &Request) -> Vec<Span> {
 
     let span = |piece: Range<usize>| {
         let holds = |range: &Range<usize>| range.start <= piece.start && piece.end <= range.end;
-        let style =
-            palette.get(styles.iter().find(|(range, _)| holds(range)).map(|&(_, style)| style).unwrap_or_default());
+        let style = palette.get(styles.iter().find(|(range, _)| holds(range)).map_or_default(|&(_, style)| style));
         let mut classes: Vec<_> = own
             .iter()
             .rfind(|(range, _)| holds(range))

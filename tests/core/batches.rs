@@ -205,6 +205,6 @@ fn a_file_that_the_archives_own_list_lacks_is_read() {
     let joined_tars = [tarred(&[("a.log", QUIET)]), tarred(&[("b.log", FAILED)])].concat();
     for archive in [same_names, joined_zips, joined_tars] {
         let fates: Vec<_> = survey(archive).listings().into_iter().map(|listing| listing.fate).collect();
-        assert!(matches!(fates[..], [Fate::Log(Outcome::Failed, _), Fate::Log(..)]), "{fates:?}");
+        std::assert_matches!(fates[..], [Fate::Log(Outcome::Failed, _), Fate::Log(..)]);
     }
 }

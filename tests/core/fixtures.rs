@@ -235,7 +235,7 @@ fn list(out: &mut String, phases: &[Phase], depth: usize) {
         } else {
             format!("{:?}", phase.ranges)
         };
-        let seconds = phase.seconds.map(|seconds| format!(" {seconds}s")).unwrap_or_default();
+        let seconds = phase.seconds.map_or_default(|seconds| format!(" {seconds}s"));
         writeln!(out, "{indent}{} {} #{id} {lines}{seconds}", phase.status.sign(), phase.title).unwrap();
         list(out, &phase.phases, depth + 1);
     }

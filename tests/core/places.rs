@@ -30,7 +30,7 @@ fn scroll(view: &mut View, log: &Build, top_row: u32) -> bool {
 }
 
 fn current(view: &mut View, log: &Build) -> String {
-    view.frame(log).current.map(|header| header.id).unwrap_or_default()
+    view.frame(log).current.map_or_default(|header| header.id)
 }
 
 fn lines(frame: &Frame) -> impl Iterator<Item = &LineRow> {

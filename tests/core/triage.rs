@@ -67,7 +67,7 @@ fn batch_in_order(files: &[File], arrange: impl Fn(&mut Vec<usize>)) -> Batch<&s
         for index in round {
             let digest =
                 Digest::masked(&read_with(batch.handle(index).as_bytes(), Options::default()), Masker::new(&rules()));
-            batch.record_log(index, postcard::from_bytes(&postcard::to_allocvec(&digest).unwrap()).unwrap());
+            batch.record_log(index, postcard::from_bytes(&postcard::to_vec(&digest).unwrap()).unwrap());
         }
     }
 }
@@ -76,7 +76,7 @@ fn batch_in_order(files: &[File], arrange: impl Fn(&mut Vec<usize>)) -> Batch<&s
 fn triage(files: &[File]) -> Triage {
     let triage = batch_in_order(files, |_| {}).triage();
     assert_eq!(batch_in_order(files, |round| round.reverse()).triage(), triage);
-    assert_eq!(postcard::from_bytes::<Triage>(&postcard::to_allocvec(&triage).unwrap()).unwrap(), triage);
+    assert_eq!(postcard::from_bytes::<Triage>(&postcard::to_vec(&triage).unwrap()).unwrap(), triage);
     let mut placed = [&triage.cancelled[..], &triage.unknown, &triage.succeeded].concat();
     for group in &triage.groups {
         placed.extend(group.logs.iter().copied().chain(group.blocked.iter().map(|blocked| blocked.job)));

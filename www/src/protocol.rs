@@ -403,7 +403,7 @@ impl Arrival {
 /// Writes a message. The format names no fields, which keeps the modules small; so no field may be skipped,
 /// which is why a summary travels without its phases.
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(message).expect("every length is known")
+    postcard::to_vec(message).expect("every length is known")
 }
 
 /// Reads a message.

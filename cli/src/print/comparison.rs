@@ -101,7 +101,7 @@ fn phases(out: &mut String, pairs: impl ExactSizeIterator<Item = PhasePair>) {
 
 fn standing(side: &Standing, warning: &str) -> String {
     let colour = colour(side.status);
-    let took = side.seconds.map(|seconds| format!(" {}", duration(seconds))).unwrap_or_default();
+    let took = side.seconds.map_or_default(|seconds| format!(" {}", duration(seconds)));
     let own = if side.own_warnings > 0 { format!(", {}", counted(side.own_warnings, warning)) } else { String::new() };
     format!("{colour}{}{colour:#}{took}{own}", side.status.sign())
 }

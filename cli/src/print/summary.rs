@@ -64,7 +64,7 @@ fn overview(out: &mut String, overview: &Overview) {
     let waits = overview.waits.iter().filter(|wait| wait.seconds >= MIN_WAIT_SECONDS);
     let waits = waits.map(|wait| (duration(wait.seconds), format!("after {}", wait.after), wait.line));
     let warnings = overview.warnings.iter().map(|group| {
-        let code = group.code.as_ref().map(|code| format!("{code}: ")).unwrap_or_default();
+        let code = group.code.as_ref().map_or_default(|code| format!("{code}: "));
         (format!("{}×", grouped(group.count)), code + &shorten_paths(&group.message), group.line)
     });
     for (heading, rows) in [("Longest waits", waits.collect::<Vec<_>>()), ("Commonest warnings", warnings.collect())] {
@@ -164,6 +164,6 @@ fn phase(out: &mut String, phase: &BriefPhase) {
         (first, last) if first == last => format!("line {first}"),
         (first, last) => format!("lines {first}-{last}"),
     };
-    let took = phase.seconds.map(|seconds| format!(" · {}", duration(seconds))).unwrap_or_default();
+    let took = phase.seconds.map_or_default(|seconds| format!(" · {}", duration(seconds)));
     writeln!(out, "  {DIM}{lines}{took}{DIM:#}").ok();
 }

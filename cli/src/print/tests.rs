@@ -49,7 +49,7 @@ pub fn new_failures(out: &mut String, comparison: &Comparison) {
 fn list<'a>(out: &mut String, sign: &str, tests: impl ExactSizeIterator<Item = &'a FailedTest>, limit: usize) {
     let unlisted = tests.len().saturating_sub(limit);
     for test in tests.take(limit) {
-        let place = test.place().map(|place| format!("{place} · ")).unwrap_or_default();
+        let place = test.place().map_or_default(|place| format!("{place} · "));
         let name = cut(&test.name, MAX_LINE_CHARS);
         writeln!(out, "    {sign} {}  {DIM}{}line {}{DIM:#}", inert(&name), inert(&place), grouped(test.line)).ok();
     }

@@ -40,8 +40,7 @@ impl Display for Remark<'_> {
         let text = match self {
             Self::Job { title } => format!("job {title}"),
             Self::Checkout { repository, commit, folder } => {
-                let part =
-                    |word, value: &Option<&str>| value.map(|value| format!(" {word} {value}")).unwrap_or_default();
+                let part = |word, value: &Option<&str>| value.map_or_default(|value| format!(" {word} {value}"));
                 format!("checkout of {repository}{}{}", part("at", commit), part("in", folder))
             }
             Self::Started { command } => format!("$ {command}"),

@@ -39,7 +39,7 @@ pub fn find(text: &str) -> Option<Location<'_>> {
             line.parse().ok().filter(|_| joint != "(" || after.starts_with("): "))
         })?;
         let file = file.rsplit([' ', '\t', '(', '"', '\'', '[']).next()?;
-        Some(Location { file: file.strip_prefix("file://").unwrap_or(file), line })
+        Some(Location { file: file.trim_prefix("file://"), line })
     })
 }
 

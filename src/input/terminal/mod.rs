@@ -102,7 +102,7 @@ impl Painter {
         let restart = line_start(text, at);
         block.truncate(first_offset + line_start(&block.text[first_offset..], block.text.len() - first_offset));
         let carried = block.runs.iter().rev().find(|run| (run.at as usize) < block.text.len());
-        self.pen.style = if restart == 0 { first_style } else { carried.map(|run| run.style).unwrap_or_default() };
+        self.pen.style = if restart == 0 { first_style } else { carried.map_or_default(|run| run.style) };
         restart
     }
 
@@ -166,7 +166,7 @@ impl Painter {
                 words = &words[marker.end..];
                 // The service erases only its marker, not the output that shares the line.
                 if words.is_empty() {
-                    rest = rest.strip_prefix('\r').unwrap_or(rest);
+                    rest = rest.trim_prefix('\r');
                 }
             }
             self.screen.write(words, self.pen.style);

@@ -28,7 +28,7 @@ pub enum Container {
 impl Container {
     /// `None` for plain UTF-8.
     pub fn of(start: &[u8]) -> Option<Self> {
-        let text = start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(start).trim_ascii_start();
+        let text = start.trim_prefix("\u{FEFF}".as_bytes()).trim_ascii_start();
         let opens = |tag: &&str| text.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag.as_bytes()));
         let tar_magic = start.get(TAR_MAGIC_OFFSET..).unwrap_or_default();
         let is_tar = tar_magic.starts_with(b"ustar\0") || tar_magic.starts_with(b"ustar  \0");

@@ -20,7 +20,7 @@ impl Gate<'_> {
 
     /// Where the secrets in a line are, in order and apart.
     pub fn secrets(&mut self, line: &str) -> Vec<Range<usize>> {
-        self.0.as_mut().map(|masker| masker.secrets(line)).unwrap_or_default()
+        self.0.as_mut().map_or_default(|masker| masker.secrets(line))
     }
 
     pub fn title(&mut self, build: &Build, phase: usize) -> String {

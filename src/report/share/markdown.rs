@@ -57,7 +57,7 @@ impl Report<'_> {
         let (title, facts) = (code(head.title.as_deref().unwrap_or(self.name), gate), code(&facts.join(" · "), gate));
         let notices = list("Not all of the input was read", head.notices.len(), head.notices.clone(), gate);
         let explanation = self.build.explanation(&mut |phase| code(&gate.title(self.build, phase), gate));
-        let notices = explanation.map(|text| format!("\n{text}\n")).unwrap_or_default() + &notices;
+        let notices = explanation.map_or_default(|text| format!("\n{text}\n")) + &notices;
         let commit = head.checkout.and_then(|checkout| address("commit", &checkout.commit_url?, gate));
         format!("### {} {title} {outcome}\n\n{facts}{}\n{notices}", head.outcome.sign(), commit.unwrap_or_default())
     }
@@ -84,7 +84,7 @@ impl Report<'_> {
         let others =
             if self.names_tests() { String::new() } else { list("Other failures", others.len(), others, gate) };
         let source = cause.file_url.as_ref().and_then(|url| address("source", url, gate)).unwrap_or_default();
-        let fault = cause.machine_fault.map(|fault| format!("\n{}\n", fault.label())).unwrap_or_default();
+        let fault = cause.machine_fault.map_or_default(|fault| format!("\n{}\n", fault.label()));
         let (script, rerun) = (self.script(cause, gate), self.rerun(cause, gate).unwrap_or_default());
         format!("\n**{what}**{place}: {headline}{source}\n{fault}{advice}{script}{rerun}{others}")
     }

@@ -99,7 +99,7 @@ fn tail(build: &Build, end: u32) -> Vec<u32> {
 /// The suspects, a test for each message and the other errors, each gist once.
 fn distinct_errors(build: &Build, holds: impl Fn(u32) -> bool) -> Vec<Problem> {
     let suspects = build.cause().into_iter().chain(build.others()).map(Cause::as_problem);
-    let tests = build.tests().map(|tests| tests.groups()).unwrap_or_default().into_iter().map(|group| Problem {
+    let tests = build.tests().map_or_default(|tests| tests.groups()).into_iter().map(|group| Problem {
         first: group[0].first_line,
         line: group[0].line,
         last: group[0].last_line,

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use regex_automata::util::interpolate;
 use regex_automata::util::look::{Look, LookMatcher};
 use regex_syntax::hir::{Class, ClassUnicode, Hir, HirKind, Repetition};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 const UNSET: usize = usize::MAX;
 
@@ -63,7 +63,7 @@ pub struct Fields<'t> {
     text: &'t [u8],
     program: Option<Rc<Program>>,
     /// The start and end of each group.
-    marks: SmallVec<[usize; 16]>,
+    marks: SmallVec<usize, 16>,
 }
 
 impl Program {
@@ -146,7 +146,7 @@ impl Program {
     }
 
     pub fn fields<'t>(self: &Rc<Self>, text: &'t [u8], scratch: &mut Scratch) -> Fields<'t> {
-        let mut marks = smallvec![UNSET; 2 * self.group_count];
+        let mut marks = smallvec::from_elem(UNSET, 2 * self.group_count);
         scratch.ways_back.clear();
         scratch.tried.clear();
         scratch.tried.resize(self.rows * (text.len() + 1), false);

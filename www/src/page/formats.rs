@@ -40,8 +40,7 @@ impl Remembered {
             }
             JsValue::from(entry)
         };
-        let json =
-            JSON::stringify(&all.iter().map(entry).collect::<Array>().into()).map(String::from).unwrap_or_default();
+        let json = JSON::stringify(&all.iter().map(entry).collect::<Array>().into()).map_or_default(String::from);
         glue::window().local_storage().ok().flatten().is_some_and(|storage| storage.set_item(KEY, &json).is_ok())
     }
 

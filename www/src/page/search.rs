@@ -111,7 +111,7 @@ impl Component for SearchBox {
                 <input type="text" role="searchbox" ref={input} value={query.text.clone()} placeholder={format!("{label}   /")}
                     aria-label={label} aria-invalid={self.fault.is_some().to_string()} spellcheck="false"
                     autocomplete="off" {oninput} {onkeydown} />
-                <span class="tally" role="status">{ hits.filter(|_| has_query).map(tally).unwrap_or_default() }</span>
+                <span class="tally" role="status">{ hits.filter(|_| has_query).map_or_default(tally) }</span>
                 if has_query && !is_for_batch {
                     { icon_button(icon::UP, "Previous hit", acting(send, Action::Previous(Stop::Hit))) }
                     { icon_button(icon::DOWN, "Next hit", acting(send, Action::Next(Stop::Hit))) }

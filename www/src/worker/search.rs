@@ -49,5 +49,5 @@ fn begin() -> u32 {
 }
 
 fn check(serial: u32) -> Result<(), Refusal> {
-    with_session(|session| (session.searches == serial).then_some(()).ok_or(Refusal::Superseded))
+    with_session(|session| (session.searches == serial).ok_or(Refusal::Superseded))
 }

@@ -233,7 +233,7 @@ impl Session {
 
     fn send(&mut self, payload: &JsValue) {
         if std::mem::take(&mut self.owes_frame) {
-            let frame = self.open.as_mut().map(|open| open.view.frame(&open.build)).unwrap_or_default();
+            let frame = self.open.as_mut().map_or_default(|open| open.view.frame(&open.build));
             self.epoch += u32::from(frame.jump.is_some());
             self.events.insert(0, Event::Frame(self.epoch, Box::new(frame)));
         }

@@ -22,7 +22,7 @@ pub fn draft(open: &mut Open, sharing: Sharing) -> Event {
         masker
     };
     let masker = sharing.is_masked.then(|| open.masker.get_or_insert_with(learn));
-    let changes = baseline.map(|baseline| baseline.compared.comparison.highlights()).unwrap_or_default();
+    let changes = baseline.map_or_default(|baseline| baseline.compared.comparison.highlights());
     let draft = share::draft(&open.build, place, sharing.target, &at, &changes, masker);
     Event::Draft(sharing, draft.into())
 }

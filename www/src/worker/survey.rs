@@ -59,7 +59,7 @@ pub fn search(files: &Rc<Files>, opening: &Opening, query: Query) {
         while survey.files().is_some_and(|files| files.stage.get() != Stage::Surveyed) {
             glue::sleep(TICK_MILLIS).await;
         }
-        let logs = survey.files().map(|files| files.batch.borrow().logs()).unwrap_or_default();
+        let logs = survey.files().map_or_default(|files| files.batch.borrow().logs());
         survey.unsearched.replace(logs.into_iter().rev().collect());
         survey.run().await;
     });

@@ -102,7 +102,7 @@ impl Scene<'_> {
     #[inline(never)]
     pub fn question(&self, weights: &Weights) -> Question {
         let [first, second, ..] = &self.line.first_words;
-        let opening = (first, Some(second).filter(|_| self.line.word_count > 1));
+        let opening = (first, (self.line.word_count > 1).then_some(second));
         let line_score = weights.sum(&terms::in_line(self.around, opening, self.line.word_count));
         let mut question = Question {
             offset: self.around[2].offset,

@@ -119,7 +119,7 @@ impl Component for Table {
             return;
         }
         let clicked = self.clicked.take().filter(|clicked| clicked.is_connected());
-        if let Some(target) = clicked.or(Some(table).filter(|_| props.is_page && glue::is_focus_free())) {
+        if let Some(target) = clicked.or((props.is_page && glue::is_focus_free()).then_some(table)) {
             focus_in_place(&target);
         }
     }

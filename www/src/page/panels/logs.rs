@@ -81,7 +81,7 @@ fn entry(sign: Html, name: &str, folder: &str, about: &str, open: &str, send: &S
         <button type="button" class="entry" aria-current={(name == open).to_string()} onclick={visiting(send, Link::of_file(Some(name.into())))}>
             { sign }
             <span class="grow">
-                <span class="name" title={name.to_owned()}>{ name.strip_prefix(folder).unwrap_or(name) }</span>
+                <span class="name" title={name.to_owned()}>{ name.trim_prefix(folder) }</span>
                 <span class="name dim" title={about.to_owned()}>{ about }</span>
             </span>
         </button>

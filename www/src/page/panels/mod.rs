@@ -60,7 +60,7 @@ pub fn SidePanel(Props { batch, document, frame, client, send }: &Props) -> Html
             <div class="panel" role="tabpanel" aria-label={label} {key}>{
                 match shown {
                     Tab::Phases => html! { <PhaseTree {document} {frame} {send} /> },
-                    Tab::Logs => batch.as_ref().map(|batch| html! { <Logs {batch} {document} {send} /> }).unwrap_or_default(),
+                    Tab::Logs => batch.as_ref().map_or_default(|batch| html! { <Logs {batch} {document} {send} /> }),
                     tab => html! { <List {tab} {document} {client} {send} /> },
                 }
             }</div>
