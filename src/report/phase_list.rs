@@ -75,6 +75,11 @@ impl Build {
     }
 }
 
+/// Writes a part of the list in postcard's format. It stands here to be compiled for speed, which the viewer is not.
+pub fn encode(list: &[ListedPhase]) -> Vec<u8> {
+    postcard::to_vec(list).expect("every length is known")
+}
+
 /// The outermost phases of a list, each with those inside it.
 pub fn nest<'a>(list: impl Iterator<Item = ListedPhase<'a>>) -> Vec<Phase> {
     siblings(&mut list.peekable(), 0, "")

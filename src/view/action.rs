@@ -93,22 +93,20 @@ impl Gutter {
     }
 }
 
-/// The part of the rows and of the tree that is in sight.
+/// The part of the rows that is in sight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sight {
     /// The row at the top of the log pane.
     pub top_row: u32,
     /// How many rows fit in the pane.
     pub rows: u32,
-    /// The item at the top of the tree.
-    pub top_item: u32,
     /// Whether the reader has scrolled since the log was opened.
     pub has_scrolled: bool,
 }
 
 impl Default for Sight {
     fn default() -> Self {
-        Self { top_row: 0, rows: 50, top_item: 0, has_scrolled: false }
+        Self { top_row: 0, rows: 50, has_scrolled: false }
     }
 }
 

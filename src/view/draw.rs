@@ -149,10 +149,8 @@ impl View {
         let closed = build.outline.phases.lineage(current_phase).skip(1).filter(|&phase| !self.branches.is_open(phase));
         let standing_for_current = closed.last().unwrap_or(current_phase);
         let current = items.iter().position(|&(phase, ..)| phase == standing_for_current).map(|index| index as u32);
-        let (top, margin) = (
-            self.sight.top_item.min((items.len() as u32).saturating_sub(rows)),
-            if self.jump.is_some() { 0 } else { rows },
-        );
+        let (top, margin) =
+            (self.top_item.min((items.len() as u32).saturating_sub(rows)), if self.jump.is_some() { 0 } else { rows });
         let first = top.saturating_sub(margin);
         let item = |&(phase, depth, position): &(usize, u32, u32)| TreeItem {
             header: Header { depth, is_open: self.branches.is_open(phase), ..self.header(build, phase) },

@@ -86,6 +86,8 @@ pub struct View {
     spread: HashSet<u32>,
     gutter: Gutter,
     sight: Sight,
+    /// The item at the top of the tree.
+    top_item: u32,
     jump: Option<Jump>,
     drawn: Drawn,
 }
@@ -125,6 +127,7 @@ impl View {
             spread: HashSet::default(),
             gutter,
             sight: Sight::default(),
+            top_item: 0,
             drawn: Default::default(),
             jump: Some(Jump { row: 0, alignment: Alignment::Start }),
         };
@@ -185,13 +188,18 @@ impl View {
         if is_scrolled_by_reader {
             self.is_following = sight.top_row.saturating_add(sight.rows) >= self.layout.total_rows;
         }
-        let reaches = |drawn: &Range<u32>, top: u32, count: u32, total: u32| {
-            let (top, margin) = (top.min(total.saturating_sub(count)), count / 2);
-            drawn.start <= top.saturating_sub(margin) && (top + count + margin).min(total) <= drawn.end
-        };
         !reaches(&self.drawn.rows, sight.top_row, sight.rows, self.layout.total_rows)
-            || !reaches(&self.drawn.items, sight.top_item, draw::items_in(sight.rows), self.branches.items.len() as u32)
+            || !self.has_drawn_items()
             || self.drawn.current_phase != self.current_phase(build)
+    }
+
+    /// Notes which item is at the top of the tree. Returns whether it has moved beyond what the last frame serves for.
+    pub fn look_at_tree(&mut self, top_item: u32) -> bool {
+        std::mem::replace(&mut self.top_item, top_item) != top_item && !self.has_drawn_items()
+    }
+
+    fn has_drawn_items(&self) -> bool {
+        reaches(&self.drawn.items, self.top_item, draw::items_in(self.sight.rows), self.branches.items.len() as u32)
     }
 
     /// Makes the next frame scroll back to where the reader was, after another log had the screen.
@@ -282,4 +290,10 @@ impl View {
             self.scroll(row, Alignment::Kept);
         }
     }
+}
+
+/// Whether what is drawn holds `count` rows from `top` on, and a margin on each side.
+fn reaches(drawn: &Range<u32>, top: u32, count: u32, total: u32) -> bool {
+    let (top, margin) = (top.min(total.saturating_sub(count)), count / 2);
+    drawn.start <= top.saturating_sub(margin) && (top + count + margin).min(total) <= drawn.end
 }

@@ -241,3 +241,36 @@ test('a stream shows its unfinished line, and is not followed after a jump', asy
   assert.ok(await isInSight(row(page, 1)));
   sending.end();
 });
+
+/** A page at the first of 400 steps, of which the last fails at line 1601. */
+async function visitManySteps() {
+  const step = at => `##[group]Run step ${at}\nshell: /usr/bin/bash -e {0}\n##[endgroup]\noutput ${at}\n`;
+  const text = `${Array.from({length: 400}, (_, at) => step(at)).join('')}##[error]Process completed with exit code 1.`;
+  stage.server.routes.set('/steps.log', text.replace(/^/gm, '2026-03-03T10:00:00.0000000Z '));
+  const page = await stage.visitSite('?log=/steps.log#L4');
+  await atRest(page);
+  return page;
+}
+
+test('a jump that scrolls the tree does not bring back the rows that it left', async () => {
+  const page = await visitManySteps();
+  await log(page).evaluate(pane => {
+    window.drawn = [];
+    new MutationObserver(() => window.drawn.push(Boolean(pane.querySelector('[data-line="1601"]')))).observe(pane, {childList: true, subtree: true});
+  });
+  await log(page).press('c');
+  await row(page, 1601).waitFor();
+  await atRest(page);
+  assert.deepEqual(await page.evaluate(() => [...new Set(window.drawn)]), [true]);
+  assert.ok(await isInSight(row(page, 1601)));
+  assert.ok(await page.locator('.tree').evaluate(tree => tree.scrollTop > 0));
+});
+
+test('the tree has its items when its tab is chosen again', async () => {
+  const page = await visitManySteps();
+  await page.locator('.tree').evaluate(tree => tree.scrollTo(0, tree.scrollHeight));
+  await page.getByRole('treeitem', {name: /step 399/}).waitFor();
+  await page.getByRole('tab', {name: /Problems/}).click();
+  await page.getByRole('tab', {name: 'Phases'}).click();
+  await page.getByRole('treeitem', {name: /step 0/}).waitFor();
+});

@@ -26,7 +26,7 @@ fn in_a_small_pane(log: &Build) -> View {
 }
 
 fn scroll(view: &mut View, log: &Build, top_row: u32) -> bool {
-    view.look(log, Sight { top_row, rows: PANE_ROWS, top_item: 0, has_scrolled: true })
+    view.look(log, Sight { top_row, rows: PANE_ROWS, has_scrolled: true })
 }
 
 fn current(view: &mut View, log: &Build) -> String {

@@ -56,6 +56,8 @@ pub enum Request {
     Stop,
     /// Says what is in sight. Ignored if a frame with a later epoch has been sent since.
     Look(u32, Sight),
+    /// Says which item is at the top of the tree.
+    LookAtTree(u32),
     /// Changes what shows.
     Act(Action),
     /// Answers with the number of hits.

@@ -38,7 +38,8 @@ pub struct App {
     host: HtmlElement,
     client: Shared<Client>,
     send: Callback<Message>,
-    sight: Sight,
+    /// Whether the reader has scrolled since the log was opened.
+    has_scrolled: bool,
     /// Counts the sources that began to open.
     openings: u32,
     /// Counts the toasts that were shown.
@@ -70,7 +71,7 @@ impl Component for App {
         let mut app = Self {
             state: State { settings: Settings::load(), remembered_formats: Remembered::load(), ..State::default() },
             client: Shared(Client::start(scope.callback(Message::Events), scope.callback(Message::Fault))),
-            sight: Sight::default(),
+            has_scrolled: false,
             openings: 0,
             toasts: 0,
             attachments: 0,
@@ -156,14 +157,12 @@ impl Component for App {
             Message::Follow(link, reply) => self.follow(link, reply),
             Message::Visit(link) => self.visit(link),
             Message::Scrolled { epoch, top_row, rows, by_reader } => {
-                self.look(
-                    epoch,
-                    Sight { top_row, rows, has_scrolled: self.sight.has_scrolled || by_reader, ..self.sight },
-                );
+                self.has_scrolled |= by_reader;
+                self.client.tell(Request::Look(epoch, Sight { top_row, rows, has_scrolled: self.has_scrolled }));
                 return false;
             }
             Message::TreeScrolled(top_item) => {
-                self.look(self.state.epoch, Sight { top_item, ..self.sight });
+                self.client.tell(Request::LookAtTree(top_item));
                 return false;
             }
             Message::Copy(extent) => self.copy(extent),
@@ -242,7 +241,7 @@ impl App {
     fn take_document(&mut self, document: Option<Shared<Document>>) {
         let serial = |document: &Option<Shared<Document>>| document.as_ref().map(|document| document.serial);
         if serial(&document) != serial(&self.state.document) {
-            self.sight = Sight { rows: self.sight.rows, ..Sight::default() };
+            self.has_scrolled = false;
             self.state.overview = None;
         }
         if self.state.overview.is_none() && document.as_deref().is_some_and(Document::has_no_failure_to_show) {
@@ -251,11 +250,6 @@ impl App {
         self.note_leaving(document.as_deref());
         self.state.document = document;
         self.end_first_lines();
-    }
-
-    fn look(&mut self, epoch: u32, sight: Sight) {
-        self.sight = sight;
-        self.client.tell(Request::Look(epoch, sight));
     }
 
     fn show_title(&self) {

@@ -84,6 +84,11 @@ async fn handle(request: Request, sources: Vec<JsValue>) -> Answer {
                 }
             }
         }),
+        Request::LookAtTree(top_item) => update(|session| {
+            if session.open.as_mut().is_some_and(|open| open.view.look_at_tree(top_item)) {
+                session.tell_frame();
+            }
+        }),
         Request::Act(action) => change(|open| {
             if action.leads_to_rows() {
                 open.screen = Screen::Log;

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use buildfold_core::compare::{Compared, Comparison, PhasePair};
 use buildfold_core::report::link::{Link, Screen};
+use buildfold_core::report::phase_list;
 use buildfold_core::secrets::Masker;
 use buildfold_core::view::{Bookmark, Gutter, Query, TestList, View};
 use buildfold_core::{Build, LineBreaks, Options};
@@ -216,7 +217,7 @@ pub fn summary(build: &Build) -> JsValue {
     let mut list = build.phase_list().peekable();
     while list.peek().is_some() {
         let piece = Vec::from_iter(list.by_ref().take(PHASES_IN_PIECE));
-        answer.push(&Uint8Array::from(&protocol::encode(&piece)[..]));
+        answer.push(&Uint8Array::from(&phase_list::encode(&piece)[..]));
     }
     answer.into()
 }

@@ -23,11 +23,14 @@ pub struct Props {
 pub fn PhaseTree(Props { document, frame, send }: &Props) -> Html {
     let (tree, scroller) = (&frame.tree, use_node_ref());
     use_effect_with((scroller.clone(), frame.current_phase(), tree.current.is_some()), {
-        let current = tree.current;
+        let (current, send) = (tree.current, send.clone());
         move |(scroller, ..)| {
-            if let Some((scroller, index)) = scroller.cast().zip(current) {
+            let Some(scroller) = scroller.cast() else { return };
+            if let Some(index) = current {
                 bring_into_sight(&scroller, index);
             }
+            // A new element starts at its top without a scroll event.
+            send.emit(scrolled(&scroller));
         }
     });
     if tree.total == 0 {
@@ -44,14 +47,16 @@ pub fn PhaseTree(Props { document, frame, send }: &Props) -> Html {
     let item = |(index, item): (u32, &TreeItem)| {
         view_item(item, document.summary.seconds, Some(index) == tree.current, index == focusable, send)
     };
-    let onscroll = send.reform(|event: Event| {
-        Message::TreeScrolled((event.target_unchecked_into::<Element>().scroll_top() as f64 / HEADER_PX) as u32)
-    });
+    let onscroll = send.reform(|event: Event| scrolled(&event.target_unchecked_into()));
     html! {
         <div class="tree" ref={scroller} {onscroll}>
             <div role="tree" aria-label="Phases" ~style={padding}>{ for drawn.zip(&tree.items).map(item) }</div>
         </div>
     }
+}
+
+fn scrolled(scroller: &Element) -> Message {
+    Message::TreeScrolled((scroller.scroll_top() as f64 / HEADER_PX) as u32)
 }
 
 fn bring_into_sight(scroller: &Element, index: u32) {
