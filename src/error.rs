@@ -22,8 +22,8 @@ pub const MAX_ARCHIVE_DEPTH: u32 = 3;
 pub const MAX_HELD_BYTES: u64 = 512 << 20;
 /// A file swells if it unpacks to more than this many times its size. Most logs stay below a third of that.
 pub const SWELLING_RATIO: f64 = 100.0;
-/// How long a file that swells is read. Concluding then has three seconds before ten have passed.
-pub const MAX_SWELLING_TIME: Duration = Duration::from_secs(7);
+/// How long a file that swells is read. Concluding may take as long again before ten seconds have passed.
+pub const MAX_SWELLING_TIME: Duration = Duration::from_secs(5);
 
 /// Why reading stopped.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
