@@ -44,7 +44,7 @@ export async function forms({seeds: [seed], sizes, runs, grown, scratch}) {
       fs.writeFileSync(scratch(packer), spawnSync(packer, [PACKERS[packer], '-c', log], {maxBuffer: Infinity}).stdout);
       return scratch(packer);
     };
-    server.routes.set('/build.log', (_, response) => fs.createReadStream(log).pipe(response));
+    server.routes.set('/build.log', fs.readFileSync(log));
     const results = await medians(runs, {
       'plain': open(log),
       'cold start to first rows': visit(`${server.site}?log=/build.log`, 'rows'),

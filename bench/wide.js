@@ -12,7 +12,6 @@ export async function wide({seeds: [seed], sizes, runs, scratch}) {
   const [small, large] = [sizes.at(-1) / 10, sizes.at(-1)];
   const inPage = (name, argument) => () =>
     onStage([log], async page => ({...await measure(page, name, argument), memory: await memory(page)}));
-  server.routes.set('/wide.log', (_, response) => fs.createReadStream(log).pipe(response));
   const trials = {
     '`summary`': () => weigh('summary', log),
     '`summary --json`': () => weigh('summary', '--json', log),
@@ -36,6 +35,7 @@ export async function wide({seeds: [seed], sizes, runs, scratch}) {
     const measureAt = megabytes => {
       write(log, megabytes, false);
       write(good, megabytes, true);
+      server.routes.set('/wide.log', fs.readFileSync(log));
       return medians(runs, trials);
     };
     const [before, after] = [await measureAt(small), await measureAt(large)];
