@@ -8,9 +8,11 @@ const LANES: usize = 16;
 const STRIDE: usize = 4 * LANES;
 /// The first byte of a byte-order mark, which GitHub repeats in the middle of long logs.
 pub const BOM_START: u8 = 0xEF;
+/// The first byte of a no-break space, which text copied from a web page or a mail has in place of spaces.
+pub const NO_BREAK_START: u8 = 0xC2;
 const DELETE: u8 = 0x7F;
 
-/// Finds the first byte that a terminal would not simply print.
+/// Finds the first byte that may not be stored as it is.
 #[inline(never)]
 pub fn find_control(text: &[u8]) -> Option<usize> {
     let mut at = 0;
@@ -49,7 +51,7 @@ pub fn copy_until_control(text: &[u8], copy: &mut [u8]) -> usize {
 fn controls(bytes: u8x16) -> u8x16 {
     let low = bytes.min(u8x16::splat(0x1F)).simd_eq(bytes);
     let printed = equal(bytes, b'\n') | equal(bytes, b'\t');
-    (low ^ printed) | equal(bytes, DELETE) | equal(bytes, BOM_START)
+    (low ^ printed) | equal(bytes, DELETE) | equal(bytes, BOM_START) | equal(bytes, NO_BREAK_START)
 }
 
 /// Lists the offsets, from `start` on, of each line feed and of each colon that a space follows.

@@ -196,6 +196,18 @@ fn a_step_may_have_the_name_of_its_job() {
 }
 
 #[test]
+fn no_break_spaces_change_no_verdict() {
+    let verdict = |text: &str| {
+        let Summary { outcome, cause, .. } = summary(&read(text));
+        (outcome, cause.map(|cause| cause.line))
+    };
+    for (name, ..) in ANSWERS {
+        let text = String::from_utf8_lossy_owned(fixture(name));
+        assert_eq!(verdict(&text.replace(' ', "\u{A0}")), verdict(&text), "{name}");
+    }
+}
+
+#[test]
 fn make_is_understood_with_a_space_before_its_colon() {
     let cause = summary(&read("make\u{A0}: *** [Makefile:9: frob.o] Killed\n")).cause.unwrap();
     assert_eq!(cause.kind.label(), "Out of memory or space");

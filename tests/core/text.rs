@@ -18,6 +18,8 @@ fn lines_are_as_a_terminal_showed_them() {
         ("spin |\x08/\x08-\n", "spin -\n"),
         ("one\r\ntwo\r\r\nthree\n", "one\ntwo\nthree\n"),
         ("a\x1b[3Cb\x1b[1Gc\n", "c   b\n"),
+        ("a\u{A0}b ©\u{9B}\n", "a b ©\u{9B}\n"),
+        ("gone\ra\u{A0}b ©\u{9B}\n", "a b ©\u{9B}\n"),
         ("é\0\0\x07ü\u{FEFF}\u{FFFD}\n", "éü\u{FFFD}\n"),
         ("\x1b]0;title\x07\x1b[?2026hshown\x1b[?2026l\n", "shown\n"),
         ("\x1b]8;;never ended\nnext\n", "\nnext\n"),

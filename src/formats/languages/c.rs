@@ -26,23 +26,20 @@ pub static FORMAT: Format = Format {
             Head::Location,
             concat!(
                 r"((schwerwiegender )?Fehler|(erreur|errore|erro|error)( fatale?)?|(фатальная )?ошибка|(致命)?错误",
-                r"|(致命的)?エラー|오류|(błąd|chyba|fel|fout|hata|virhe|помилка))( |\xC2\xA0)?(:|：)"
+                r"|(致命的)?エラー|오류|(błąd|chyba|fel|fout|hata|virhe|помилка)) ?(:|：)"
             ),
             "frob.c:3:7: Fehler: unbekannter Typname »u9«",
         )
         .error(Kind::Compile),
         clause(
             Head::Location,
-            concat!(
-                r"([Ww]arning|Warnung|attention|avertissement|aviso|avviso|предупреждение|警告|ostrzeżenie)( ",
-                r"|\xC2\xA0)?(:|：)"
-            ),
+            r"([Ww]arning|Warnung|attention|avertissement|aviso|avviso|предупреждение|警告|ostrzeżenie) ?(:|：)",
             "frob.c:3:7: warning: unused variable 'n' [-Wunused-variable]",
         )
         .warning(),
         clause(
             Head::Location,
-            r"(note|remark|Anmerkung|nota|замечание|附注|備考)( |\xC2\xA0)?(:|：)",
+            r"(note|remark|Anmerkung|nota|замечание|附注|備考) ?(:|：)",
             "frob.c:1:1: note: declared here",
         )
         .is(Role::Detail),

@@ -5,14 +5,14 @@ use crate::rules::{Activity, Format, Head, Kind, Reach, Role, clause, line};
 /// What make says after its name. In French a space comes before the colon.
 macro_rules! said {
     ($($pattern:literal),+) => {
-        concat!(r"(g|mingw32-)?make(\.exe)?(\[\d+\])?( |\xC2\xA0)?: ", $($pattern),+)
+        concat!(r"(g|mingw32-)?make(\.exe)?(\[\d+\])? ?: ", $($pattern),+)
     };
 }
 
 /// The same, for a verdict, which keeps how deeply make has called itself.
 macro_rules! reported {
     ($($pattern:literal),+) => {
-        concat!(r"(g|mingw32-)?make(\.exe)?(?<depth>(\[\d+\])?)( |\xC2\xA0)?: ", $($pattern),+)
+        concat!(r"(g|mingw32-)?make(\.exe)?(?<depth>(\[\d+\])?) ?: ", $($pattern),+)
     };
 }
 
@@ -40,7 +40,7 @@ pub static FORMAT: Format = Format {
         .fails()
         .likely_error(Kind::Crash),
         line(
-            reported!(r"\*\*\* \[(\S+:\d+( ", r"|\xC2\xA0)?: )?(?<target>[^\]]*)\] \S+( \d+)?"),
+            reported!(r"\*\*\* \[(\S+:\d+ ?: )?(?<target>[^\]]*)\] \S+( \d+)?"),
             "make[2]: *** [Makefile:9: frob.o] Error 1",
         )
         .fails(),

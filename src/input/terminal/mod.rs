@@ -131,8 +131,13 @@ impl Painter {
                 [b'\r', b'\r', b'\n', ..] => 2,
                 [b'\r' | BACKSPACE, ..] => break,
                 [scan::BOM_START, 0xBB, 0xBF, ..] => 3,
-                [scan::BOM_START, ..] => {
-                    painted[end] = scan::BOM_START;
+                [scan::NO_BREAK_START, 0xA0, ..] => {
+                    painted[end] = b' ';
+                    end += 1;
+                    2
+                }
+                [first @ (scan::BOM_START | scan::NO_BREAK_START), ..] => {
+                    painted[end] = first;
                     end += 1;
                     1
                 }
@@ -183,8 +188,12 @@ impl Painter {
             '\x1b' => self.pen.read(text.as_bytes(), &mut store.palette),
             '\r' => (1, Effect::Cursor(Motion::Column(0))),
             '\x08' => (1, Effect::Cursor(Motion::Back(1))),
+            '\u{A0}' => {
+                self.screen.write(" ", self.pen.style);
+                (2, Effect::None)
+            }
             other => {
-                if !other.is_control() && other != '\u{FEFF}' {
+                if !other.is_ascii_control() && other != '\u{FEFF}' {
                     self.screen.write(&text[..other.len_utf8()], self.pen.style);
                 }
                 (other.len_utf8(), Effect::None)
