@@ -1,9 +1,11 @@
 //! Text without its escapes and NULs, which may stand in the middle of a secret or of its name.
+//! A no-break space is a space here, as it is in a log that has been read.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 const ESC: u8 = 0x1B;
+const NO_BREAK_SPACE: &[u8] = "\u{A0}".as_bytes();
 
 pub struct Visible<'a> {
     pub text: Cow<'a, [u8]>,
@@ -15,12 +17,15 @@ pub struct Visible<'a> {
 impl<'a> Visible<'a> {
     pub fn of(raw: &'a [u8]) -> Self {
         let (mut text, mut escapes, mut copied) = (Vec::new(), Vec::new(), 0);
-        // Some tools write the escape character as `^[`.
-        for start in memchr::memchr3_iter(ESC, b'^', 0, raw) {
+        for start in candidates(raw) {
             let Some(length) = (start >= copied).then(|| unseen_length(&raw[start..])).flatten() else { continue };
             text.extend_from_slice(&raw[copied..start]);
             copied = start + length;
             escapes.push((text.len(), start..copied));
+            if raw[start..].starts_with(NO_BREAK_SPACE) {
+                text.push(b' ');
+                copied += 1;
+            }
         }
         if escapes.is_empty() {
             return Self { text: raw.into(), raw, escapes };
@@ -29,7 +34,7 @@ impl<'a> Visible<'a> {
         Self { text: text.into(), raw, escapes }
     }
 
-    /// The raw text with `mask` in place of each of `ranges`, which are in order and apart. Escapes in them stay.
+    /// The raw text with `mask` in place of each of `ranges`, which are words in order. Escapes in them stay.
     pub fn replace(&self, ranges: &[Range<usize>], mask: &str) -> Vec<u8> {
         let mut replaced = Vec::with_capacity(self.raw.len());
         let mut copied = 0;
@@ -52,8 +57,19 @@ impl<'a> Visible<'a> {
     }
 }
 
+/// Where something unseen may start, in order. Some tools write the escape character as `^[`.
+fn candidates(raw: &[u8]) -> impl Iterator<Item = usize> {
+    let mut escapes = memchr::memchr3_iter(ESC, b'^', 0, raw).peekable();
+    let mut spaces = memchr::memchr_iter(NO_BREAK_SPACE[0], raw).peekable();
+    std::iter::from_fn(move || {
+        spaces.next_if(|space| escapes.peek().is_none_or(|escape| space < escape)).or_else(|| escapes.next())
+    })
+}
+
 fn unseen_length(text: &[u8]) -> Option<usize> {
     let (rest, is_parameter): (_, fn(&&u8) -> bool) = match text {
+        // Its second byte stands for the space.
+        _ if text.starts_with(NO_BREAK_SPACE) => return Some(1),
         // UTF-16 without a byte-order mark has one beside each letter.
         [0, ..] => return Some(text.iter().take_while(|&&byte| byte == 0).count()),
         [ESC, b'[', rest @ ..] | [b'^', b'[', b'[', rest @ ..] => (rest, |byte| (b' '..=b'?').contains(byte)),

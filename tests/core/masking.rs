@@ -156,6 +156,15 @@ fn an_escape_neither_hides_a_secret_nor_is_lost() {
 }
 
 #[test]
+fn a_no_break_space_is_masked_around_as_a_space_is() {
+    for line in ["API_TOKEN = § ©", "\x1b[1mAuthorization: \x1b[mBearer §", "curl --password § \x1b[mx", "TOKEN=§ now"]
+    {
+        let line = line.replace(' ', "\u{A0}");
+        assert_eq!(masked(&line.replace('§', SECRET)), line.replace('§', "[masked]"));
+    }
+}
+
+#[test]
 fn the_environment_gives_secrets_by_their_names() {
     let mut masker = Masker::new(&rules());
     let variables = [
@@ -239,7 +248,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn masking_keeps_every_line_and_word(text in "(PASSWORD|token|=|: | |'|\"|\n|\x1b\\[1m|é|://|@|Zq81xLm3Pw|-p|login|\\.|\\)){0,30}") {
+    fn masking_keeps_every_line_and_word(text in "(PASSWORD|token|=|: | |'|\"|\n|\x1b\\[1m|é|\u{A0}|://|@|Zq81xLm3Pw|-p|login|\\.|\\)){0,30}") {
         let shape = |text: &str| -> Vec<_> {
             text.replace("\x1b[1m", "").split('\n').map(|line| line.split_ascii_whitespace().count()).collect()
         };
